@@ -1,0 +1,106 @@
+import type { AssistantMessage, Message, Reply, Tool } from "./messages.ts";
+import type { Measure, RewardGraph } from "./reward.ts";
+import type { Rng } from "./rng.ts";
+import type { Limit } from "./rollout.ts";
+import type { Options, OptionValue, Split, Task } from "./task.ts";
+
+/** All that a policy sees. */
+export interface View {
+  messages: readonly Message[];
+  tools: readonly Tool[];
+  signal?: AbortSignal;
+}
+
+/** Made anew for each episode, so it may keep state. */
+export type Policy = (view: View) => Reply | Promise<Reply>;
+
+export interface Step {
+  messages: Message[];
+  done: boolean;
+  /** With `done`: the environment's own limit that cut the episode short. */
+  limit?: Limit;
+}
+
+/**
+ * Used once. Whatever the policy can cause must end in a reply or a step, never in a throw:
+ * a throw is a fault of ours, and leaves the rollout unscored.
+ */
+export interface Episode<Evidence = unknown> {
+  step(message: AssistantMessage): Step | Promise<Step>;
+  /** What the reward may look at. Also called when a limit has cut the episode short. */
+  evidence(): Evidence | Promise<Evidence>;
+  /** Called after scoring, whatever has happened. */
+  close?(): void | Promise<void>;
+}
+
+/** One `--set KEY=VALUE`. */
+export type OptionSpec = { summary: string; default?: OptionValue } & (
+  | { type: "choice" | "choices"; choices: readonly string[] }
+  | { type: "integer"; min: number; max: number }
+  | { type: "boolean" | "text" }
+);
+
+/** All that a task may depend on. */
+export interface Draw {
+  rng: Rng;
+  level: number;
+  split: Split;
+  options: Options;
+  /** Goes up by one from task to task and survives rejection, so `turn % n` deals out n kinds of task evenly. */
+  turn: number;
+}
+
+export interface TaskContent<Secret = unknown> {
+  prompt: Message[];
+  tools?: Tool[];
+  tags?: Record<string, string>;
+  secret: Secret;
+}
+
+// Declared through a method so that an environment with a precise secret is still an `Environment`.
+export type ScriptedPolicy<Secret = unknown> = { create(task: Task<Secret>): Policy }["create"];
+
+export interface Environment<Secret = unknown, Evidence = unknown> {
+  name: string;
+  /** Raised when a seed's task changes. */
+  version: number;
+  levels: number;
+  summary: string;
+  /** Set by the loader for an environment that is not built in. */
+  module?: string;
+  options?: Record<string, OptionSpec>;
+  /** Throws `RejectedDraw` to turn a draw down. */
+  generate(draw: Draw): TaskContent<Secret> | Promise<TaskContent<Secret>>;
+  /** Throws if a task from a file has a secret that this environment cannot score. */
+  checkSecret?(secret: unknown): void;
+  open(task: Task<Secret>, signal?: AbortSignal): Episode<Evidence> | Promise<Episode<Evidence>>;
+  /** Assistant turns before the episode is cut short. The default is 100. */
+  maxTurns?(task: Task<Secret>): number;
+  measures: Record<string, Measure<Secret, Evidence>>;
+  reward: RewardGraph;
+  /** Must score 1. Without one, the audit lists the checks that need it as not run. */
+  reference?: ScriptedPolicy<Secret>;
+  /** Must not pay. */
+  cheats: Record<string, ScriptedPolicy<Secret>>;
+  /** Further scripted policies, such as baselines, by the name that `--policy` takes. */
+  players?: Record<string, ScriptedPolicy<Secret>>;
+  /**
+   * The mean reward that the audit allows `policy` ("idle", "junk", "random", "constant" or "cheat:NAME") on tasks
+   * like this one. Null exempts the task; undefined keeps the default.
+   */
+  cheatLimit?(policy: string, task: Task<Secret>): number | null | undefined;
+  /** Strings that must not be visible in this task, beyond what the audit finds by itself. */
+  secrets?(task: Task<Secret>): string[];
+  /** Checks of the environment's own, which `audit` runs on its tasks after the common ones. */
+  checks?: Record<string, EnvironmentCheck<Secret>>;
+}
+
+export interface Verdict {
+  /** Null where the check could not be run. */
+  passed: boolean | null;
+  detail: string;
+}
+
+export type EnvironmentCheck<Secret = unknown> = {
+  check(tasks: Task<Secret>[]): Verdict | Promise<Verdict>;
+}["check"];

@@ -1,0 +1,59 @@
+import { closest } from "fastest-levenshtein";
+
+/** Bad usage or bad input. The message names the place, the cause and the way out. */
+export class InputError extends Error {
+  override name = "InputError";
+}
+
+/** The work cannot go on (a refused key, a spent quota, a full disk), but what is stored is whole and can be resumed. */
+export class StopError extends Error {
+  override name = "StopError";
+}
+
+/** The transcript no longer fits the model's window. */
+export class ContextLimitError extends Error {
+  override name = "ContextLimitError";
+}
+
+/** A model's reply will be supplied later, through a file. */
+export class WaitingError extends Error {
+  override name = "WaitingError";
+}
+
+/** Thrown by `generate` to turn a draw down. Another is tried. */
+export class RejectedDraw extends Error {
+  override name = "RejectedDraw";
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message || error.name : String(error);
+}
+
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error ? String(error.code) : undefined;
+}
+
+/** Outside text, cut short and escaped, so that it can stand in a message or on a terminal. */
+export function quote(text: string, limit = 80): string {
+  return JSON.stringify(text.length > limit ? `${text.slice(0, limit)}...` : text);
+}
+
+const CHOICES_LISTED = 12;
+
+/** Says that `given` is no known `what`, and names the nearest choice. */
+export function unknownChoice(what: string, given: string, choices: Iterable<string>): string {
+  const known = [...choices];
+  const head = `unknown ${what} ${quote(given)}`;
+  if (known.length === 0) return `${head}; there are none to choose from`;
+  const listed = known.length > 1 && known.length <= CHOICES_LISTED ? ` The choices are: ${known.join(", ")}.` : "";
+  return `${head}. Did you mean ${quote(closest(given.slice(0, 200), known), 200)}?${listed}`;
+}
+
+export function unreachable(value: never): never {
+  throw new Error(`unhandled case ${JSON.stringify(value)}`);
+}
+
+/** Errors that end the work at hand, where any other leaves one rollout unscored. */
+export function isInterruption(error: unknown): boolean {
+  return error instanceof InputError || error instanceof StopError || error instanceof WaitingError;
+}

@@ -1,0 +1,3 @@
+import type { Environment } from "../../core/environment.ts";
+
+export const environments: Environment[] = [];

@@ -1,0 +1,35 @@
+/** Ways to misread a log. The sound reader has none of these habits. */
+export interface Habits {
+  ignoresRetractions?: boolean;
+  ignoresCorrections?: boolean;
+  /** Takes a late entry to have happened when it was written. */
+  ignoresLateness?: boolean;
+  readsTailOnly?: boolean;
+  countsVoids?: boolean;
+  /** Follows a retraction or correction of an event, but no record that amends such a record. */
+  stopsAtFirstAmendment?: boolean;
+  /** Answers a what-if question about the log as it is. */
+  ignoresSupposition?: boolean;
+}
+
+export const FACE_VALUE: Habits = { ignoresRetractions: true, ignoresCorrections: true, ignoresLateness: true };
+
+/** From level 2 on, a task is admitted only if each of these gets it wrong. */
+export const SHORTCUTS: Record<string, Habits> = {
+  "ignore-late-entries": { ignoresLateness: true },
+  "ignore-corrections": { ignoresCorrections: true },
+  "ignore-retractions": { ignoresRetractions: true },
+  "tail-only": { readsTailOnly: true },
+};
+
+/** At every level, a task is admitted only if this reader gets it wrong. */
+export const NAIVE: Record<string, Habits> = { "face-value": { ...FACE_VALUE, countsVoids: true } };
+
+/** Every fault that a wrong answer can be traced to. Where two give one answer, the first is named. */
+export const FAULTS: Record<string, Habits> = {
+  "ignore-supposition": { ignoresSupposition: true },
+  "ignore-chained-amendments": { stopsAtFirstAmendment: true },
+  "count-void-records": { countsVoids: true },
+  ...SHORTCUTS,
+  ...NAIVE,
+};

@@ -1,0 +1,112 @@
+import { type EventRecord, eventBehind, type Log } from "./log.ts";
+import type { Habits } from "./readers.ts";
+import { type EventType, type Field, openState, perform, type Values } from "./world.ts";
+
+/** The answer program: decides which records count, plays them in order of time, and keeps what happened. */
+
+/** An event that counts. */
+export interface Occurrence {
+  /** The record's number. */
+  record: number;
+  time: number;
+  type: EventType;
+  values: Values;
+  accepted: boolean;
+}
+
+export interface Change {
+  record: number;
+  time: number;
+  entity: number;
+  before: number;
+  after: number;
+}
+
+export interface Timeline {
+  events: Occurrence[];
+  /** For each variable, its changes in order. */
+  changes: Change[][];
+}
+
+/** A what-if. */
+export interface Supposition {
+  /** The index of a record that was never written. */
+  without?: number;
+  withoutType?: EventType;
+  instead?: { index: number; field: Field; value: number };
+}
+
+const eventsByTime = new WeakMap<Log, number[]>();
+
+/** Indexes of the event records, in the order in which the events happened. */
+function orderByTime(log: Log): number[] {
+  let order = eventsByTime.get(log);
+  if (!order) {
+    const timeOf = (index: number): number => (log.records[index] as EventRecord).happenedAt;
+    order = orderWritten(log).sort((a, b) => timeOf(a) - timeOf(b));
+    eventsByTime.set(log, order);
+  }
+  return order;
+}
+
+function orderWritten({ records }: Log): number[] {
+  const order: number[] = [];
+  for (let index = 0; index < records.length; index++) if (records[index].kind === "event") order.push(index);
+  return order;
+}
+
+/** Which records are struck out, and the corrected values of events. */
+function resolve({ records }: Log, habits: Habits, { without, instead }: Supposition) {
+  const struck = new Uint8Array(records.length);
+  const corrected: (Values | undefined)[] = new Array(records.length);
+  if (habits.readsTailOnly) struck.fill(1, 0, Math.floor(records.length / 2));
+  if (without !== undefined) struck[without] = 1;
+  const correct = (index: number, field: Field, value: number): void => {
+    corrected[index] = { ...(corrected[index] ?? (records[index] as EventRecord).values), [field.id]: value };
+  };
+  const corrections: number[] = [];
+  // A retraction only points backwards, so going backwards settles each one before it is used.
+  for (let index = records.length - 1; index >= 0; index--) {
+    const record = records[index];
+    if (record.kind === "event" || record.kind === "noise" || struck[index]) continue;
+    if (habits.stopsAtFirstAmendment && records[record.target].kind !== "event") continue;
+    if (record.kind === "correction") corrections.push(index);
+    else if (!habits.ignoresRetractions) struck[record.target] = 1;
+  }
+  for (const index of habits.ignoresCorrections ? [] : corrections.reverse()) {
+    const record = records[index];
+    if (record.kind === "correction") correct(eventBehind(records, index), record.field, record.value);
+  }
+  if (instead) correct(instead.index, instead.field, instead.value);
+  return { struck, corrected };
+}
+
+export function replay(log: Log, habits: Habits = {}, supposition: Supposition = {}): Timeline {
+  const { world, opening, records } = log;
+  const { struck, corrected } = resolve(log, habits, supposition);
+  const state = openState(world, opening);
+  const timeline: Timeline = { events: [], changes: world.variables.map(() => []) };
+  const watched = world.variables
+    .filter((variable) => !variable.constant)
+    .map(({ id, index }) => ({ now: state[id], known: state[id].slice(), changes: timeline.changes[index] }));
+
+  for (const index of habits.ignoresLateness ? orderWritten(log) : orderByTime(log)) {
+    const written = records[index] as EventRecord;
+    const { type } = written;
+    if (struck[index] || (written.isVoid && !habits.countsVoids) || type === supposition.withoutType) continue;
+    const record = index + 1;
+    const time = habits.ignoresLateness ? written.time : written.happenedAt;
+    const values = corrected[index] ?? written.values;
+    const accepted = perform(world, state, type, values);
+    timeline.events.push({ record, time, type, values, accepted });
+    if (!accepted) continue;
+    for (const { now, known, changes } of watched) {
+      for (let entity = 0; entity < now.length; entity++) {
+        if (now[entity] === known[entity]) continue;
+        changes.push({ record, time, entity, before: known[entity], after: now[entity] });
+        known[entity] = now[entity];
+      }
+    }
+  }
+  return timeline;
+}

@@ -1,0 +1,56 @@
+import { existsSync } from "node:fs";
+import type { Environment } from "../core/environment.ts";
+import { InputError, unknownChoice } from "../core/errors.ts";
+import { lookup } from "../core/lists.ts";
+
+/** What the index of an environment kind exports. */
+export interface Kind {
+  environments: Environment[];
+  /** Named groups, such as "mechanism/train", with the names of their members. */
+  selections?: Record<string, string[]>;
+}
+
+/** Loaded on demand, so that a command pays only for the kinds that it uses. */
+const KINDS: Record<string, () => Promise<Kind>> = {
+  history: () => import("./history/index.ts"),
+};
+
+const loadKinds = (): Promise<Kind[]> => Promise.all(Object.values(KINDS).map((load) => load()));
+
+export async function listEnvironments(): Promise<Environment[]> {
+  return (await loadKinds()).flatMap((kind) => kind.environments);
+}
+
+export async function listSelections(): Promise<Record<string, string[]>> {
+  return Object.assign({}, ...(await loadKinds()).map((kind) => kind.selections));
+}
+
+async function findBuiltIn(spec: string): Promise<Environment[]> {
+  const name = spec.replace(/\/\*?$/, "");
+  const kind = await lookup(KINDS, name.split("/")[0])?.();
+  const members = lookup(kind?.selections ?? {}, name) ?? [name];
+  return (kind?.environments ?? []).filter((env) => members.includes(env.name) || env.name.startsWith(`${name}/`));
+}
+
+export function isModulePath(spec: string): boolean {
+  return /\.[cm]?[jt]s$/.test(spec);
+}
+
+export async function isBuiltIn(spec: string): Promise<boolean> {
+  return (await findBuiltIn(spec)).length > 0;
+}
+
+/** `spec` is a name, a prefix, a selection or the path of a module, or several of these divided by commas. */
+export async function loadEnvironments(spec: string): Promise<Environment[]> {
+  const found: Environment[] = [];
+  for (const part of isModulePath(spec) && existsSync(spec) ? [spec] : spec.split(",").map((text) => text.trim())) {
+    const envs = isModulePath(part) ? await (await import("./module.ts")).loadModule(part) : await findBuiltIn(part);
+    if (envs.length === 0) {
+      const names = (await listEnvironments()).map((env) => env.name);
+      const choices = [...Object.keys(KINDS), ...Object.keys(await listSelections()), ...names];
+      throw new InputError(`${unknownChoice("environment", part, choices)} "gymsmith list" shows them all.`);
+    }
+    found.push(...envs);
+  }
+  return [...new Set(found)];
+}

@@ -1,0 +1,67 @@
+import { unreachable } from "../core/errors.ts";
+import type { Measurement, Note, RewardGraph, RewardNode, Trace } from "../core/reward.ts";
+import { TOLERANCE } from "../core/rollout.ts";
+
+export type Leaf = Extract<RewardNode, { measure: string }>;
+
+export interface Evaluation {
+  reward: number;
+  trace: Trace;
+  notes: Record<string, Note>;
+}
+
+/** Evaluates each node at most once, and only if the root needs it. */
+export async function evaluateGraph(
+  graph: RewardGraph,
+  measure: (leaf: Leaf) => number | Measurement | Promise<number | Measurement>,
+): Promise<Evaluation> {
+  const values = new Map<string, number>();
+  const figures: Trace = {};
+  const notes: Record<string, Note> = {};
+
+  const leafValue = async (id: string, leaf: Leaf): Promise<number> => {
+    const result = await measure(leaf);
+    const { value, figures: own, ...note } = typeof result === "object" ? result : { value: result, figures: {} };
+    // Clipping would hide a broken measure, and NaN would be stored as null.
+    if (typeof value !== "number" || !(value >= -TOLERANCE && value <= 1 + TOLERANCE)) {
+      throw new RangeError(`measure "${leaf.measure}" gave ${value}, which is not a number from 0 to 1`);
+    }
+    Object.assign(figures, own);
+    if (Object.keys(note).length > 0) notes[id] = note;
+    return Math.min(1, Math.max(0, value));
+  };
+  const holds = async ({ when, atLeast = 1 }: { when: string; atLeast?: number }): Promise<boolean> =>
+    (await nodeValue(when)) >= atLeast - TOLERANCE;
+  const compute = async (id: string, node: RewardNode): Promise<number> => {
+    switch (node.type) {
+      case "measure":
+      case "judge":
+        return leafValue(id, node);
+      case "mean": {
+        let paid = 0;
+        let total = 0;
+        // Sorted, so that graphs of one version add in one order.
+        for (const child of Object.keys(node.weights).sort()) {
+          paid += node.weights[child] * (await nodeValue(child));
+          total += node.weights[child];
+        }
+        return paid / total;
+      }
+      case "gate":
+        return (await holds(node)) ? nodeValue(node.open) : 0;
+      case "branch":
+        return nodeValue((await holds(node)) ? node.yes : node.no);
+      default:
+        return unreachable(node);
+    }
+  };
+  const nodeValue = async (id: string): Promise<number> => {
+    const value = values.get(id) ?? (await compute(id, graph.nodes[id]));
+    values.set(id, value);
+    return value;
+  };
+
+  const reward = await nodeValue(graph.root);
+  const nodes = Object.fromEntries(Object.keys(graph.nodes).map((id) => [id, values.get(id) ?? null]));
+  return { reward, trace: { ...figures, ...nodes }, notes };
+}

@@ -1,0 +1,110 @@
+import { z } from "zod";
+import { InputError, unknownChoice, unreachable } from "../core/errors.ts";
+import { shortHash } from "../core/hash.ts";
+import { lookup, sum } from "../core/lists.ts";
+import type { RewardGraph, RewardNode } from "../core/reward.ts";
+import { parseAt } from "../core/schema.ts";
+
+const name = z.string().min(1);
+const atLeast = z.number().min(0).max(1).optional();
+const params = z.record(z.string(), z.unknown()).optional();
+
+// Strict, since a misspelt key that is ignored would change a reward without a word.
+const nodeSchema = z.discriminatedUnion("type", [
+  z.strictObject({ type: z.literal("measure"), measure: name, params }),
+  z.strictObject({ type: z.literal("judge"), measure: name, params }),
+  z.strictObject({ type: z.literal("mean"), weights: z.record(name, z.number().min(0).max(1e9)) }),
+  z.strictObject({ type: z.literal("gate"), when: name, atLeast, open: name }),
+  z.strictObject({ type: z.literal("branch"), when: name, atLeast, yes: name, no: name }),
+]);
+
+const graphSchema = z.object({
+  root: name,
+  nodes: z.record(name, nodeSchema),
+  revision: z.union([z.string(), z.number()]).optional(),
+});
+
+export function childrenOf(node: RewardNode): string[] {
+  switch (node.type) {
+    case "measure":
+    case "judge":
+      return [];
+    case "mean":
+      return Object.keys(node.weights);
+    case "gate":
+      return [node.when, node.open];
+    case "branch":
+      return [node.when, node.yes, node.no];
+    default:
+      return unreachable(node);
+  }
+}
+
+/** Checks that `value` is a graph that can be evaluated with these measures. */
+export function checkGraph(value: unknown, measures: readonly string[], place = "reward"): RewardGraph {
+  const graph: RewardGraph = parseAt(place, graphSchema, value);
+  const fail = (problem: string): never => {
+    throw new InputError(`${place}: ${problem}`);
+  };
+  const checked = new Set<string>();
+  const visit = (id: string, path: string[]): void => {
+    if (path.includes(id)) fail(`the nodes form a cycle: ${[...path, id].join(" -> ")}`);
+    if (checked.has(id)) return;
+    const node = lookup(graph.nodes, id) ?? fail(unknownChoice("node", id, Object.keys(graph.nodes)));
+    if ("measure" in node && !measures.includes(node.measure)) {
+      fail(`node "${id}": ${unknownChoice("measure", node.measure, measures)}`);
+    }
+    if (node.type === "mean" && sum(Object.values(node.weights)) === 0) fail(`node "${id}" needs a weight above 0`);
+    for (const child of childrenOf(node)) visit(child, [...path, id]);
+    checked.add(id);
+  };
+  visit(graph.root, []);
+  const unused = Object.keys(graph.nodes).find((id) => !checked.has(id));
+  if (unused !== undefined) fail(`node "${unused}" is not reached from the root; use it or remove it`);
+  return graph;
+}
+
+/**
+ * The measured terms alone. A mean spreads its weight over what is left, a gate that a judge would decide stays open,
+ * and a gate with nothing measured behind it pays its condition. Undefined if no measured reward can be made.
+ */
+export function withoutJudges(graph: RewardGraph): RewardGraph | undefined {
+  const kept = new Map<string, RewardNode>();
+  const prune = (id: string): boolean => {
+    const node = kept.get(id) ?? pruned(graph.nodes[id]);
+    if (node) kept.set(id, node);
+    return node !== undefined;
+  };
+  const pruned = (node: RewardNode): RewardNode | undefined => {
+    switch (node.type) {
+      case "measure":
+        return node;
+      case "judge":
+        return undefined;
+      case "mean": {
+        const weights = Object.entries(node.weights).filter(([child]) => prune(child));
+        return weights.some(([, weight]) => weight > 0) ? { ...node, weights: Object.fromEntries(weights) } : undefined;
+      }
+      case "gate":
+        if (!prune(node.when)) return prune(node.open) ? { type: "mean", weights: { [node.open]: 1 } } : undefined;
+        return prune(node.open) ? node : { ...node, open: node.when };
+      case "branch":
+        return childrenOf(node).every(prune) ? node : undefined;
+      default:
+        return unreachable(node);
+    }
+  };
+  if (!prune(graph.root)) return undefined;
+  const reached = new Set([graph.root]);
+  for (const id of reached) for (const child of childrenOf(kept.get(id) as RewardNode)) reached.add(child);
+  return { ...graph, nodes: Object.fromEntries([...kept].filter(([id]) => reached.has(id))) };
+}
+
+export function usesJudge(graph: RewardGraph): boolean {
+  return Object.values(graph.nodes).some((node) => node.type === "judge");
+}
+
+/** A hash of the graph's content, and of the judge's name where one takes part. */
+export function rewardVersion(graph: RewardGraph, judge?: string): string {
+  return shortHash({ graph, judge: usesJudge(graph) ? judge : undefined });
+}

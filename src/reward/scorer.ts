@@ -1,0 +1,73 @@
+import { findJson } from "../core/answer.ts";
+import type { Environment } from "../core/environment.ts";
+import { ContextLimitError, InputError, messageOf } from "../core/errors.ts";
+import { addUsage, type Usage } from "../core/messages.ts";
+import type { Model } from "../core/model.ts";
+import type { AskJudge, RewardGraph } from "../core/reward.ts";
+import type { Task } from "../core/task.ts";
+import { type Evaluation, evaluateGraph } from "./evaluate.ts";
+import { checkGraph, rewardVersion, usesJudge, withoutJudges } from "./graph.ts";
+
+export interface ScorerOptions {
+  /** In place of the environment's own graph. */
+  reward?: RewardGraph;
+  judge?: Model;
+}
+
+export interface Scorer {
+  /** As it is evaluated: without a judge, the measured terms alone. */
+  graph: RewardGraph;
+  version: string;
+  /** The graph has judge nodes, and they were left out. */
+  isPruned: boolean;
+  /** What the judge spends is added to `usage`. */
+  score(task: Task, evidence: unknown, usage: Usage, signal?: AbortSignal): Promise<Evaluation>;
+}
+
+const JUDGE_TRIES = 3;
+
+function asking(judge: Model, usage: Usage, signal: AbortSignal | undefined): AskJudge {
+  return async ({ messages, schema, read }) => {
+    let problem = "";
+    for (let attempt = 0; attempt < JUDGE_TRIES; attempt++) {
+      const reply = await judge
+        .complete({ messages, tools: [], schema, key: `judge ${attempt}`, signal })
+        .catch((error) => {
+          throw error instanceof ContextLimitError
+            ? new Error(`the judge's window is too small: ${error.message}`)
+            : error;
+        });
+      addUsage(usage, reply.usage);
+      try {
+        return read(findJson(reply.content));
+      } catch (error) {
+        problem = reply.truncated ? "its token limit cut it off" : messageOf(error);
+      }
+    }
+    throw new Error(`the judge gave no verdict in ${JUDGE_TRIES} tries: ${problem}`);
+  };
+}
+
+export function createScorer(env: Environment, { reward, judge }: ScorerOptions = {}): Scorer {
+  const own = { revision: env.reward.revision, ...(reward ?? env.reward) };
+  const whole = checkGraph(own, Object.keys(env.measures), `the reward of ${env.name}`);
+  const graph = judge || !usesJudge(whole) ? whole : withoutJudges(whole);
+  if (!graph) throw new InputError(`the reward of ${env.name} cannot be made without a judge; give --judge MODEL`);
+  const noJudge: AskJudge = () => {
+    throw new InputError(`the reward of ${env.name}: a measure that asks the judge needs a node of type "judge"`);
+  };
+  return {
+    graph,
+    version: rewardVersion(graph, judge?.name),
+    isPruned: graph !== whole,
+    score: (task, evidence, usage, signal) =>
+      evaluateGraph(graph, ({ type, measure, params = {} }) =>
+        env.measures[measure]({
+          task,
+          evidence,
+          params,
+          judge: judge && type === "judge" ? asking(judge, usage, signal) : noJudge,
+        }),
+      ),
+  };
+}

@@ -1,0 +1,108 @@
+import type { Environment, Episode, Policy } from "../core/environment.ts";
+import { ContextLimitError, InputError, isInterruption, messageOf } from "../core/errors.ts";
+import { type AssistantMessage, addUsage, type Message, noUsage, type Usage } from "../core/messages.ts";
+import type { Ending, Limit, Rollout } from "../core/rollout.ts";
+import { FORMAT, type Task } from "../core/task.ts";
+import { createScorer, type Scorer } from "../reward/scorer.ts";
+
+export interface EpisodeOptions {
+  env: Environment;
+  task: Task;
+  policy: Policy;
+  policyName?: string;
+  sample?: number;
+  /** The default is the environment's own reward, without a judge. */
+  scorer?: Scorer;
+  /** Cuts the episode short after so many assistant turns, if the environment has not. */
+  cut?: { turns: number; ending: Limit };
+  signal?: AbortSignal;
+  /** Gets the unscored rollout when an interruption comes between the last turn and the score, so that it is not lost. */
+  salvage?(rollout: Rollout): void;
+}
+
+const DEFAULT_MAX_TURNS = 100;
+
+/** The one episode loop. */
+async function converse(episode: Episode, messages: Message[], usage: Usage, options: EpisodeOptions): Promise<Ending> {
+  const { env, task, policy, cut, signal } = options;
+  const maxTurns = env.maxTurns?.(task) ?? DEFAULT_MAX_TURNS;
+  for (let turn = 0; turn < maxTurns; turn++) {
+    if (turn === cut?.turns) return cut.ending;
+    signal?.throwIfAborted();
+    let message: AssistantMessage;
+    try {
+      const { usage: spent, ...reply } = await policy({ messages: messages.slice(), tools: task.tools, signal });
+      addUsage(usage, spent);
+      message = reply;
+    } catch (error) {
+      if (!(error instanceof ContextLimitError)) throw error;
+      if (turn > 0) return "context-limit";
+      throw new InputError(
+        `the prompt of task ${task.id} does not fit the model's window (${error.message}). ` +
+          "Give the server a longer context, or use tasks of a lower level.",
+      );
+    }
+    messages.push(message);
+    if (message.truncated) return "token-limit";
+    const step = await episode.step(message);
+    for (const answer of step.messages) messages.push(answer);
+    if (step.done) return step.limit ?? "finished";
+  }
+  return "turn-limit";
+}
+
+/** Plays one episode and scores it. A fault gives an unscored rollout; only an interruption throws. */
+export async function runEpisode(options: EpisodeOptions): Promise<Rollout> {
+  const { env, task, signal, policyName = "custom", sample = 0, scorer = createScorer(env) } = options;
+  const messages = [...task.prompt];
+  const usage = noUsage();
+  const judgeUsage = noUsage();
+  const head = { format: FORMAT, task: task.id, sample, policy: policyName };
+  const tail = () => ({ messages, usage, ...(judgeUsage.inputTokens > 0 && { judgeUsage }) });
+  const rewardVersion = scorer.version;
+  let ending: Ending = "fault";
+  let episode: Episode | undefined;
+  try {
+    episode = await env.open(task, signal);
+    ending = await converse(episode, messages, usage, options);
+    const { reward, trace, notes } = await scorer.score(task, await episode.evidence(), judgeUsage, signal);
+    return { ...head, status: "scored", ending, reward, rewardVersion, trace, notes, ...tail() };
+  } catch (cause) {
+    const outcome = { status: "unscored", ending, reward: null, error: messageOf(cause) } as const;
+    const rollout: Rollout = { ...head, ...outcome, rewardVersion, trace: {}, notes: {}, ...tail() };
+    if (!isInterruption(cause) && !signal?.aborted) return rollout;
+    if (ending !== "fault") options.salvage?.(rollout);
+    throw cause;
+  } finally {
+    try {
+      await episode?.close?.();
+    } catch (error) {
+      process.emitWarning(`${env.name} could not close an episode: ${messageOf(error)}`);
+    }
+  }
+}
+
+/** The policy's own turns. A transcript may come with the task's prompt, which can hold assistant messages, or without. */
+export function turnsOf(task: Task, messages: readonly Message[]): AssistantMessage[] {
+  const isTurn = (message: Message): message is AssistantMessage => message.role === "assistant";
+  const given = task.prompt.filter(isTurn);
+  const turns = messages.filter(isTurn);
+  const hasPrompt =
+    messages[0]?.role !== "assistant" && given.every((turn, index) => turn.content === turns[index]?.content);
+  return hasPrompt ? turns.slice(given.length) : turns;
+}
+
+/** Scores recorded turns through the same loop. What the environment answered is computed anew, never trusted. */
+export function replayEpisode(
+  options: Omit<EpisodeOptions, "policy" | "cut">,
+  recorded: { messages: readonly Message[]; ending?: Ending },
+): Promise<Rollout> {
+  const turns = turnsOf(options.task, recorded.messages);
+  const { ending = "finished" } = recorded;
+  let next = 0;
+  return runEpisode({
+    ...options,
+    policy: () => turns[next++],
+    cut: { turns: turns.length, ending: ending === "finished" || ending === "fault" ? "turn-limit" : ending },
+  });
+}
