@@ -9,6 +9,9 @@ export interface Span {
   to: number;
 }
 
+export const END = Number.MAX_SAFE_INTEGER;
+export const WHOLE_LOG: Span = { from: 0, to: END };
+
 /** The items of a list in order of time that fall within `span` and pass `keep`. */
 function within<T extends { time: number }>(items: T[], { from, to }: Span, keep: (item: T) => boolean): T[] {
   const kept: T[] = [];

@@ -23,6 +23,8 @@ export function anyOf(texts: Iterable<string>): string {
 export class Template {
   /** The slots' names, each once, in the order of first use. */
   readonly names: string[];
+  /** Matches the sentence inside a larger pattern, and captures nothing. */
+  readonly pattern: string;
   readonly #literals: string[] = [];
   readonly #slots: Slot[] = [];
   readonly #regExp: RegExp;
@@ -38,14 +40,17 @@ export class Template {
       else this.#slots.push(many === undefined ? { name } : { name, nouns: [one, many] });
     }
     this.names = [...new Set(this.#slots.map((slot) => slot.name))];
-    let pattern = escapeRegExp(this.#literals[0]);
-    for (const [index, { name, nouns }] of this.#slots.entries()) {
-      const isRepeat = this.#slots.findIndex((slot) => slot.name === name) < index;
-      pattern += isRepeat ? `(?:\\${this.names.indexOf(name) + 1})` : `(${patternOf(name)})`;
-      if (nouns) pattern += ` (?:${anyOf(nouns)})`;
-      pattern += escapeRegExp(this.#literals[index + 1]);
-    }
-    this.#regExp = new RegExp(`^${pattern}$`);
+    const compile = (slotPattern: (name: string, isRepeat: boolean) => string): string =>
+      this.#slots.reduce((pattern, { name, nouns }, index) => {
+        const isRepeat = this.#slots.findIndex((slot) => slot.name === name) < index;
+        const noun = nouns ? ` (?:${anyOf(nouns)})` : "";
+        return pattern + slotPattern(name, isRepeat) + noun + escapeRegExp(this.#literals[index + 1]);
+      }, escapeRegExp(this.#literals[0]));
+    this.pattern = compile((name) => `(?:${patternOf(name)})`);
+    const capturing = compile((name, isRepeat) =>
+      isRepeat ? `(?:\\${this.names.indexOf(name) + 1})` : `(${patternOf(name)})`,
+    );
+    this.#regExp = new RegExp(`^${capturing}$`, "i");
   }
 
   write(textOf: (slot: string) => string | number): string {
@@ -65,4 +70,18 @@ export class Template {
     const match = this.#regExp.exec(text);
     return match ? (slot) => match[this.names.indexOf(slot) + 1] : undefined;
   }
+}
+
+export function capitalised(text: string): string {
+  const code = text.charCodeAt(0);
+  return code >= 97 && code <= 122 ? String.fromCharCode(code - 32) + text.slice(1) : text;
+}
+
+/** The slots of the first template that reads `text`. */
+export function readAny(templates: readonly Template[], text: string): ((slot: string) => string) | undefined {
+  for (const template of templates) {
+    const slots = template.read(text);
+    if (slots) return slots;
+  }
+  return undefined;
 }

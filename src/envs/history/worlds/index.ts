@@ -1,0 +1,4 @@
+import { tickets } from "./tickets.ts";
+import { warehouse } from "./warehouse.ts";
+
+export const WORLDS = [warehouse, tickets];
