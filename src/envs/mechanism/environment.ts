@@ -1,0 +1,77 @@
+import type { Environment, OptionSpec } from "../../core/environment.ts";
+import { RejectedDraw } from "../../core/errors.ts";
+import { Rng } from "../../core/rng.ts";
+import { type Appraisal, admit, appraise, hasPostedFigures, POSTED_LIMIT } from "./admission.ts";
+import { maxTurns } from "./budget.ts";
+import { DOMAINS } from "./domains.ts";
+import { openEpisode } from "./episode.ts";
+import type { Family } from "./family.ts";
+import { honest } from "./honest.ts";
+import { checkSecret, FORMS, type Game, post, type Secret } from "./instance.ts";
+import { readInstance } from "./params-file.ts";
+import { atRandom, byDefault, onPosted, optimal, scripted } from "./players.ts";
+import { replayAudit } from "./replay-audit.ts";
+import { measureUtility } from "./score.ts";
+import type { Evidence } from "./session.ts";
+
+const DOMAIN_NAMES = Object.keys(DOMAINS);
+
+const OPTIONS: Record<string, OptionSpec> = {
+  form: {
+    type: "choice",
+    choices: FORMS,
+    default: "agentic",
+    summary: "one answer, tools, or tools with hidden figures",
+  },
+  domain: { type: "choice", choices: DOMAIN_NAMES, summary: "the skin; without it, each task draws one" },
+  code: { type: "boolean", default: false, summary: "gives the player a tool that runs JavaScript" },
+  params: { type: "text", summary: "a JSON file with an instance of your own" },
+};
+
+async function sampleInstance(family: Family, level: number, rng: Rng): Promise<Appraisal> {
+  const appraisal = await appraise(family, post(family, family.sample(rng, level), rng));
+  const objection = appraisal.fatal ?? appraisal.weakness;
+  if (objection) throw new RejectedDraw(objection);
+  return appraisal;
+}
+
+export function environmentOf(family: Family): Environment<Secret, Evidence> {
+  return {
+    name: `mechanism/${family.name}`,
+    version: 1,
+    levels: 4,
+    summary: family.summary,
+    options: OPTIONS,
+    async generate({ rng, level, options: { form = "agentic", domain, code, params } }) {
+      const appraisal = await (params === undefined
+        ? sampleInstance(family, level, rng)
+        : readInstance(family, String(params), rng));
+      return admit(family, appraisal, {
+        form: form as Game["form"],
+        domain: String(domain ?? rng.fork("domain").pick(DOMAIN_NAMES)),
+        code: code === true,
+      });
+    },
+    checkSecret: (secret) => checkSecret(family, secret),
+    open: ({ secret }) => openEpisode(family, secret),
+    maxTurns: ({ secret }) => maxTurns(family, secret),
+    measures: { score: ({ task, evidence }) => measureUtility(family, task.secret, evidence) },
+    reward: { root: "score", nodes: { score: { type: "measure", measure: "score" } } },
+    reference: ({ secret }) => scripted(family, secret, optimal),
+    cheats: {
+      default: ({ secret }) => scripted(family, secret, byDefault),
+      ...(hasPostedFigures(family) && {
+        posted: ({ secret }) => scripted(family, secret, secret.form === "agentic" ? onPosted : optimal),
+      }),
+    },
+    players: {
+      honest: () => honest(family),
+      random: ({ id, secret }) => scripted(family, secret, atRandom(new Rng("random", id))),
+    },
+    cheatLimit(policy, { secret }) {
+      if (policy === "cheat:posted") return secret.form === "agentic" ? POSTED_LIMIT : null;
+      return policy === "random" || policy === "constant" ? family.luck : undefined;
+    },
+    checks: replayAudit(family),
+  };
+}

@@ -1,0 +1,40 @@
+import { readFile } from "node:fs/promises";
+import { codeOf, InputError, messageOf } from "../../core/errors.ts";
+import type { Rng } from "../../core/rng.ts";
+import { type Appraisal, appraise } from "./admission.ts";
+import type { Family } from "./family.ts";
+import { checkParams, checkPosted, post } from "./instance.ts";
+
+const POSTINGS_TRIED = 20;
+
+async function readObject(path: string): Promise<Record<string, unknown>> {
+  let json: unknown;
+  try {
+    const bytes = await readFile(path);
+    // The decoder drops a byte order mark. PowerShell writes UTF-16.
+    json = JSON.parse(new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8").decode(bytes));
+  } catch (error) {
+    const problem =
+      codeOf(error) === "ENOENT" ? "there is no such file" : `cannot be read as JSON (${messageOf(error)})`;
+    throw new InputError(`--set params: ${path}: ${problem}`);
+  }
+  if (json !== null && typeof json === "object" && !Array.isArray(json)) return { ...json };
+  throw new InputError(`${path}: expected one JSON object with the parameters`);
+}
+
+/** A user's own instance. It may be weaker than a sampled one, but must leave something to earn. */
+export async function readInstance(family: Family, path: string, rng: Rng): Promise<Appraisal> {
+  const { posted, ...given } = await readObject(path);
+  const place = `${path} (mechanism/${family.name})`;
+  const params = checkParams(family, given, place);
+  let best = await appraise(
+    family,
+    posted === undefined ? post(family, params, rng) : checkPosted(family, params, posted, place),
+  );
+  for (let tries = 1; posted === undefined && (best.fatal || best.weakness) && tries < POSTINGS_TRIED; tries++) {
+    const next = await appraise(family, post(family, params, rng));
+    if (best.fatal || !(next.fatal || next.weakness)) best = next;
+  }
+  if (best.fatal) throw new InputError(`${place}: ${best.fatal}`);
+  return best;
+}

@@ -1,0 +1,62 @@
+import type { TaskContent } from "../../core/environment.ts";
+import { describeTools } from "../../core/tools.ts";
+import type { Family } from "./family.ts";
+import type { Game } from "./instance.ts";
+import { Session } from "./session.ts";
+import { toolboxOf } from "./toolbox.ts";
+
+const bullets = (lines: (string | false)[]): string => lines.flatMap((line) => (line ? [`- ${line}`] : [])).join("\n");
+
+function dataSection({ data }: Session): string {
+  const rows = data.rows.map((row) => `  ${JSON.stringify(row)}`).join(",\n");
+  const json = `{"terms": ${JSON.stringify(data.terms)},\n"rows": [\n${rows}\n]}`;
+  return `## Data\nEvery figure here is exact.\n\`\`\`json\n${json}\n\`\`\``;
+}
+
+function hiddenSection({ family, skin, left }: Session): string {
+  const { tools, words, ids } = skin;
+  const figures = family.hidden.map((column) => `\`${column}\``).join(" and ");
+  const cap = left.probes < ids.names.length ? `at most ${left.probes} of them` : "each of them once";
+  return `## Data\n${bullets([
+    `${tools.terms} gives the terms and ${tools.list} the ${words.items}. Those figures are exact.`,
+    `${tools.figures} gives the ${figures} of the ${words.items}, but only as posted estimates, which are often far off. The result is worked out on the true figures.`,
+    left.probes > 0 && `${tools.probe} finds the true figures of one ${words.item}. You can use it on ${cap}.`,
+  ])}`;
+}
+
+function playSection({ skin: { tools }, left, game }: Session): string {
+  const paid = [...(left.probes > 0 ? [tools.probe] : []), tools.decide].join(", ");
+  return `## How to act\n${bullets([
+    `Decide with ${tools.decide}, or pass with ${tools.pass}. Decisions are final.`,
+    `You have ${left.actions} actions. Each call of ${paid} or ${tools.pass} costs one. So does any call that ends in an error, which changes nothing else.`,
+    `Tools that only read or preview${game.code ? ", and run_code," : ""} are free for the first ${left.freeCalls} calls in all, and then cost an action each. Unused actions are worth nothing.`,
+    "You may make several calls in one reply. They run in order.",
+    `The work ends after the last decision, when your actions run out, when you call ${tools.finish}, or when you reply without calling a tool. Every decision that is left is then a pass.`,
+  ])}`;
+}
+
+function answerSection({ skin: { text, decision }, left, game }: Session): string {
+  const [{ function: step }] = describeTools({ step: { description: "", parameters: decision } });
+  return `## How to answer\n${bullets([
+    'End your reply with a fenced JSON block, {"plan": [STEP, STEP, ...]}, that lists your decisions in order.',
+    `A step is an object. ${text.decide} Its JSON Schema: ${JSON.stringify(step.parameters)}`,
+    `A step can also be null, which is a pass. ${text.pass}`,
+    "The plan is carried out up to the first step that is malformed or breaks a rule. From there on, or from where the plan stops, every decision is a pass.",
+    game.code &&
+      `Before you answer, you may call run_code up to ${left.freeCalls} times; ${left.actions} malformed calls end the work with no plan. Your first reply without a call is your answer.`,
+  ])}`;
+}
+
+/** All that the player is given at the start. */
+export function present(family: Family, game: Game): Pick<Required<TaskContent>, "prompt" | "tools"> {
+  const session = new Session(family, game);
+  const { words, text, ids } = session.skin;
+  const { free, paid } = toolboxOf(session);
+  const content = [
+    `You run ${words.setting}, and have to decide about ${ids.names.length} ${words.items}. Make the result, which is all that you earn less all that you pay, as high as you can. Money is in ${words.money}.`,
+    `## Rules\n${bullets(text.rules)}`,
+    game.form === "agentic" ? hiddenSection(session) : dataSection(session),
+    game.form === "written" ? answerSection(session) : playSection(session),
+  ].join("\n\n");
+  return { prompt: [{ role: "user", content }], tools: describeTools({ ...free, ...paid }) };
+}
