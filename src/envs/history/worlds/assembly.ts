@@ -112,8 +112,8 @@ export const assembly = defineWorld({
       name: { en: "teardown", zh: "拆解" },
       fields: { product, qty: quantity(1, 4) },
       rule: {
-        en: "Takes the quantity from the finished stock. The part stock gets back all the motors in these units, half of all their panels taken together (rounded down), and no gears, however large it is already. Refused if the quantity is more than the finished stock.",
-        zh: "成品库存减去该数量。这些成品里的电机全部退回零件库存，面板退回总数的一半（向下取整），齿轮不退；退回不受现有零件库存多少的限制。若数量大于成品库存则拒绝。",
+        en: "Takes the quantity from the finished stock. The part stock gets back all the motors in these units, half of all their panels taken together (rounded down), and no gears. Refused only if the quantity is more than the finished stock.",
+        zh: "成品库存减去该数量。这些成品里的电机全部退回零件库存，面板退回总数的一半（向下取整），齿轮不退。仅当数量大于成品库存时拒绝。",
       },
       allowed: ({ finished }, { product, qty }) => qty <= finished[product],
       apply({ stock, panels, motors, finished }, { product, qty }) {

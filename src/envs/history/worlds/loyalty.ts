@@ -71,7 +71,7 @@ export const loyalty = defineWorld({
     event({
       name: { en: "redemption", zh: "兑换" },
       weight: 3,
-      fields: { member, points: points(90) },
+      fields: { member, points: points(150) },
       rule: {
         en: "Takes the points from the point balance, and adds them to the redeemed total. The expiring balance falls by as much, but not below 0. Refused if the points are more than the point balance.",
         zh: "积分余额减去该积分数，累计兑换积分增加该积分数。临期积分也减去该积分数，最低为0。若积分数大于积分余额则拒绝。",
@@ -96,7 +96,7 @@ export const loyalty = defineWorld({
       fields: {
         giver: { is: "member", label: { en: "giver", zh: "转出人" } },
         receiver: { is: "member", label: { en: "receiver", zh: "接收人" } },
-        points: points(60),
+        points: points(90),
       },
       rule: {
         en: "Moves the points from the giver's point balance to the receiver's. The giver's expiring balance falls by as much, but not below 0; the receiver's does not change. Refused if the giver is bronze, or if the points are more than the giver's point balance.",

@@ -111,7 +111,7 @@ export const reservoirs = defineWorld({
       weight: 1.5,
       fields: { reservoir, amount: amount(15) },
       rule: {
-        en: "Moves the amount from the stored volume of the downstream neighbour up into this reservoir, whatever the gate positions. It costs the amount times one more than this reservoir's power rating, taken from this reservoir's energy balance. Refused if there is no downstream neighbour, if the amount is more than the neighbour's stored volume, if this reservoir would overflow, or if the cost is more than its energy balance.",
+        en: "Moves the amount from the stored volume of the downstream neighbour up into this reservoir, whatever the gate positions. The cost, amount × (this reservoir's power rating + 1), is taken from this reservoir's energy balance. Refused if there is no downstream neighbour, if the amount is more than the neighbour's stored volume, if this reservoir would overflow, or if the cost is more than its energy balance.",
         zh: "从下游水库的蓄水量中抽出该水量，送入本水库，与闸门状态无关。耗电量为“水量×（本水库的发电系数＋1）”，从本水库的电量结余中扣除。若没有下游水库、水量大于下游水库的蓄水量、本水库会溢流，或耗电量大于本水库的电量结余，则拒绝。",
       },
       allowed: ({ below, capacity, head, volume, energy }, { reservoir, amount }) =>

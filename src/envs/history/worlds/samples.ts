@@ -85,6 +85,7 @@ export const samples = defineWorld({
     }),
     event({
       name: { en: "pooling", zh: "合并" },
+      weight: 1.5,
       fields: { source, target },
       rule: {
         en: `Has the effect of a transfer of the source's whole volume, which leaves the source empty. Refused if the source is empty, or if the target's volume would exceed ${CAPACITY}.`,
@@ -103,7 +104,7 @@ export const samples = defineWorld({
     }),
     event({
       name: { en: "dilution", zh: "稀释" },
-      weight: 3,
+      weight: 1.8,
       fields: { tube, amount: amount(25) },
       rule: {
         en: `Adds the amount to the volume, even of an empty tube. Refused if that would exceed ${CAPACITY}.`,
@@ -178,7 +179,7 @@ export const samples = defineWorld({
       },
       say: {
         en: ["{tube} was exposed to {agent}", "a loose cap exposed {tube} to {agent}", "exposure to {agent} in {tube}"],
-        zh: ["{tube}发生{agent}沾染", "管盖松动，{tube}遇到{agent}沾染", "沾染事故：{tube}，{agent}"],
+        zh: ["{tube}发生{agent}沾染", "因管盖松动，{tube}出现{agent}沾染", "沾染事故：{tube}，{agent}"],
       },
     }),
     event({
