@@ -64,7 +64,7 @@ export const quest = defineWorld({
       fields: {
         hero,
         strength: { is: [6, 22], label: { en: "monster strength", zh: "怪物强度" } },
-        bounty: { is: [3, 18], label: { en: "bounty", zh: "赏金" } },
+        bounty: { is: [2, 15], label: { en: "bounty", zh: "赏金" } },
       },
       rule: {
         en: "The hero loses health equal to the monster strength minus the power of the hero's weapon, or nothing if that is below 0. Adds the bounty to the hero's gold, and the monster strength to the hero's experience. Refused if the health would fall to 0 or below.",
