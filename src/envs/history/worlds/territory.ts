@@ -1,9 +1,9 @@
 import { defineWorld } from "../declaration.ts";
 
-const MOST_TROOPS = 25;
+const MOST_TROOPS = 16;
 const MOST_COINS = 50;
 const TROOP_COST = 2;
-const WEAK = 5;
+const WEAK = 8;
 const region = { is: "region", label: { en: "region", zh: "地区" } } as const;
 const player = { is: "player", label: { en: "player", zh: "玩家" } } as const;
 
@@ -125,7 +125,7 @@ export const territory = defineWorld({
     }),
     event({
       name: { en: "revolt", zh: "策反" },
-      weight: 1.5,
+      weight: 2,
       fields: { region, player },
       rule: {
         en: `If the region's garrison is ${WEAK} or less, the player becomes its owner and the garrison stays. Otherwise it keeps its owner, and the garrison is halved, rounded down. Refused if the player owns the region already.`,
