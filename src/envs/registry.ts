@@ -13,6 +13,7 @@ export interface Kind {
 /** Loaded on demand, so that a command pays only for the kinds that it uses. */
 const KINDS: Record<string, () => Promise<Kind>> = {
   history: () => import("./history/index.ts"),
+  mechanism: () => import("./mechanism/index.ts"),
 };
 
 const loadKinds = (): Promise<Kind[]> => Promise.all(Object.values(KINDS).map((load) => load()));

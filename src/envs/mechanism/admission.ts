@@ -1,4 +1,5 @@
 import type { Policy, TaskContent } from "../../core/environment.ts";
+import { range } from "../../core/lists.ts";
 import { type Message, say } from "../../core/messages.ts";
 import { toolCall } from "../../core/tools.ts";
 import { openEpisode } from "./episode.ts";
@@ -75,23 +76,26 @@ export async function playThrough(family: Family, game: Game, { prompt, tools }:
   return { messages, utility: utilityOf(family, game.params, episode.evidence()) };
 }
 
-/** Calls each tool that an optimal play may leave out, in an episode of its own where it can end one. */
+/** Calls each tool that an optimal play may leave out. */
 async function tryTools(family: Family, game: Game, shown: Shown): Promise<void> {
   const { tools, ids } = skinOf(family, game.domain, game.params.items.length);
-  const [first] = await stepsOf(family, game, optimal);
+  const steps = await stepsOf(family, game, optimal);
+  const passes = steps.findIndex((step) => step !== null);
   const [id] = ids.names;
-  const examples: Record<string, unknown> = {
-    [tools.read]: { id },
-    [tools.probe]: { id },
-    [tools.rank]: { column: family.hidden[0] },
-    [tools.preview]: first,
-    [tools.decide]: null,
-    run_code: { code: "data.rows.length" },
-  };
-  const names = shown.tools.map((tool) => tool.function.name).filter((name) => examples[name] !== null);
-  for (const skipped of [tools.pass, tools.finish]) {
-    const calls = names.filter((name) => name !== skipped).map((name) => toolCall(name, name, examples[name]));
-    const turns = [{ ...say(""), tool_calls: skipped === tools.pass ? calls : calls.slice(-1) }];
+  const tour: [name: string, args?: unknown][] = [
+    ...[tools.terms, tools.list, tools.figures, tools.status, tools.log].map((name): [string] => [name]),
+    [tools.read, { id }],
+    [tools.rank, { column: family.hidden[0] }],
+    [tools.probe, { id }],
+    ["run_code", { code: "data.rows.length" }],
+    ...range(passes).map((): [string] => [tools.pass]),
+    [tools.preview, steps[passes]],
+    [tools.finish],
+  ];
+  // A pass can end an episode, so it gets one of its own.
+  for (const calls of [tour, [[tools.pass]]]) {
+    const offered = calls.filter(([name]) => shown.tools.some((tool) => tool.function.name === name));
+    const turns = [{ ...say(""), tool_calls: offered.map(([name, args]) => toolCall(name, name, args)) }];
     await playThrough(family, game, shown, () => turns.shift() ?? say(""));
   }
 }

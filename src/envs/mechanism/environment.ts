@@ -1,5 +1,6 @@
 import type { Environment, OptionSpec } from "../../core/environment.ts";
 import { RejectedDraw } from "../../core/errors.ts";
+import { lookup } from "../../core/lists.ts";
 import { Rng } from "../../core/rng.ts";
 import { type Appraisal, admit, appraise, hasPostedFigures, POSTED_LIMIT } from "./admission.ts";
 import { maxTurns } from "./budget.ts";
@@ -70,7 +71,7 @@ export function environmentOf(family: Family): Environment<Secret, Evidence> {
     },
     cheatLimit(policy, { secret }) {
       if (policy === "cheat:posted") return secret.form === "agentic" ? POSTED_LIMIT : null;
-      return policy === "random" || policy === "constant" ? family.luck : undefined;
+      return lookup(family.luck ?? {}, policy);
     },
     checks: replayAudit(family),
   };

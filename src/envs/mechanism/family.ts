@@ -46,7 +46,7 @@ export interface Family<P extends Params = Params, State extends object = object
   /** Relative to the optimum. Without it, utilities are whole numbers and compared exactly. */
   tolerance?: number;
   /** What blind play may average, where luck alone earns more than the audit's usual limit. */
-  luck?: number;
+  luck?: { random?: number; constant?: number };
 
   /** Holds for the true figures and for the posted ones. */
   schema: z.ZodType<P>;

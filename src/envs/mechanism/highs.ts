@@ -1,14 +1,5 @@
 import type { Highs } from "highs";
-
-/** Maximise `gains`·x - ½ xᵀQx over x >= 0, with each row's total at most its limit. */
-export interface Program {
-  gains: number[];
-  rows: { columns: number[]; uses: number[]; limit: number }[];
-  /** The lower triangle of Q, a column at a time. */
-  curvature?: { rows: number[]; values: number[] }[];
-}
-
-export type Maximise = (program: Program) => { levels: Float64Array; value: number };
+import { ascend, type Optimum, type Program } from "./program.ts";
 
 const startsOf = (lengths: number[]): number[] => {
   const starts = [0];
@@ -16,7 +7,7 @@ const startsOf = (lengths: number[]): number[] => {
   return starts;
 };
 
-function maximise(highs: Highs, { gains, rows, curvature }: Program): ReturnType<Maximise> {
+function run(highs: Highs, { gains, rows, curvature }: Program): Optimum | undefined {
   const [numCols, numRows] = [gains.length, rows.length];
   const data = {
     numCols,
@@ -44,18 +35,26 @@ function maximise(highs: Highs, { gains, rows, curvature }: Program): ReturnType
   };
   return highs.withModel(data, (model) => {
     // Presolve takes longer than these small programs do. The limit is on iterations, as one on time would not repeat.
-    model.options.set({ output_flag: false, presolve: "off", qp_iteration_limit: 20_000 });
-    const { modelStatus } = model.run();
-    if (modelStatus !== highs.constants.modelStatus.optimal) throw new Error(`HiGHS ended with status ${modelStatus}`);
+    model.options.set({ output_flag: false, presolve: "off", qp_iteration_limit: 1000 });
+    model.raw.run();
+    if (model.getModelStatus() !== highs.constants.modelStatus.optimal) return undefined;
     return { levels: model.getSolution().colValue, value: -model.getObjectiveValue() };
   });
 }
 
+export class NoOptimum extends Error {}
+
 let loading: Promise<Highs> | undefined;
 
-export async function loadMaximiser(): Promise<Maximise> {
+export async function loadMaximiser(): Promise<(program: Program) => Optimum> {
   // The package's types describe its CommonJS build, where the loader lies one level deeper.
   loading ??= import("highs").then((module) => (module.default as unknown as () => Promise<Highs>)());
   const highs = await loading;
-  return (program) => maximise(highs, program);
+  return (program) => {
+    const { curvature } = program;
+    // HiGHS's active-set method cycles on a nearly spent budget, and calls a few other QPs unbounded.
+    const optimum = run(highs, program) ?? (curvature && ascend({ ...program, curvature }));
+    if (!optimum) throw new NoOptimum("the solver found no optimum; rescale the figures nearer to 1");
+    return optimum;
+  };
 }

@@ -36,8 +36,11 @@ function learn(params: Params, { ids }: Skin, { seen }: Result): Params {
 async function* readTables(family: Family, domain: string): Script<Params> {
   const tools = toolNames(family, wordsOf(family, domain));
   const calls = [tools.terms, tools.list, tools.figures].map((name, index) => toolCall(`read_${index + 1}`, name));
-  const [terms, rows, figures] = yield* ask<[object, ShownRow[], ShownRow[]]>("I will read the tables first.", calls);
-  return family.schema.parse({ ...terms, items: rows.map((row, index) => figuresOf({ ...row, ...figures[index] })) });
+  const [{ terms }, rows, figures] = yield* ask<[{ terms: object }, ShownRow[], ShownRow[]]>(
+    "I will read the tables first.",
+    calls,
+  );
+  return { ...terms, items: rows.map((row, index) => figuresOf({ ...row, ...figures[index] })) };
 }
 
 async function* probe(family: Family, skin: Skin, posted: Params): Script<Params> {

@@ -3,7 +3,8 @@ import { codeOf, InputError, messageOf } from "../../core/errors.ts";
 import type { Rng } from "../../core/rng.ts";
 import { type Appraisal, appraise } from "./admission.ts";
 import type { Family } from "./family.ts";
-import { checkParams, checkPosted, post } from "./instance.ts";
+import { NoOptimum } from "./highs.ts";
+import { checkParams, checkPosted, type Instance, post } from "./instance.ts";
 
 const POSTINGS_TRIED = 20;
 
@@ -27,12 +28,13 @@ export async function readInstance(family: Family, path: string, rng: Rng): Prom
   const { posted, ...given } = await readObject(path);
   const place = `${path} (mechanism/${family.name})`;
   const params = checkParams(family, given, place);
-  let best = await appraise(
-    family,
-    posted === undefined ? post(family, params, rng) : checkPosted(family, params, posted, place),
-  );
+  const judge = (instance: Instance) =>
+    appraise(family, instance).catch((error) => {
+      throw error instanceof NoOptimum ? new InputError(`${place}: ${error.message}`) : error;
+    });
+  let best = await judge(posted === undefined ? post(family, params, rng) : checkPosted(family, params, posted, place));
   for (let tries = 1; posted === undefined && (best.fatal || best.weakness) && tries < POSTINGS_TRIED; tries++) {
-    const next = await appraise(family, post(family, params, rng));
+    const next = await judge(post(family, params, rng));
     if (best.fatal || !(next.fatal || next.weakness)) best = next;
   }
   if (best.fatal) throw new InputError(`${place}: ${best.fatal}`);

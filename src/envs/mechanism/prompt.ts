@@ -19,7 +19,7 @@ function hiddenSection({ family, skin, left }: Session): string {
   const cap = left.probes < ids.names.length ? `at most ${left.probes} of them` : "each of them once";
   return `## Data\n${bullets([
     `${tools.terms} gives the terms and ${tools.list} the ${words.items}. Those figures are exact.`,
-    `${tools.figures} gives the ${figures} of the ${words.items}, but only as posted estimates, which are often far off. The result is worked out on the true figures.`,
+    `${tools.figures} gives the ${figures} of the ${words.items}, but a row that is not marked exact is only a posted estimate, and often far off. The result is worked out on the true figures.`,
     left.probes > 0 && `${tools.probe} finds the true figures of one ${words.item}. You can use it on ${cap}.`,
   ])}`;
 }

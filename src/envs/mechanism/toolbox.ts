@@ -39,7 +39,11 @@ function lookUps(session: Session): Toolbox {
   const columns = Object.keys(game.params.items[0]);
   const figures = family.hidden.join(" and ");
   return {
-    [tools.terms]: plain(`The terms that hold for all ${words.items}.`, () => session.data.terms),
+    [tools.terms]: plain(`How many ${words.items} there are, the currency, and the terms that hold for all.`, () => ({
+      count: ids.names.length,
+      currency: words.money,
+      terms: session.data.terms,
+    })),
     [tools.list]: plain(`Every ${words.item}: its id and its columns other than ${figures}.`, () =>
       table(session, "public"),
     ),

@@ -6,8 +6,9 @@ import type { Rng } from "../../../core/rng.ts";
 import { ToolError } from "../../../core/tools.ts";
 import type { Family, Transition } from "../family.ts";
 import { INFEASIBLE, LARGEST, listOf, oneEach, real } from "../fields.ts";
-import { loadMaximiser, type Program } from "../highs.ts";
+import { loadMaximiser } from "../highs.ts";
 import { rounded } from "../numbers.ts";
+import type { Program } from "../program.ts";
 import type { Words } from "../skin.ts";
 
 /** A plan may pass a limit by this much, as rounded figures do. It is then cut back to fit, so the excess earns nothing. */

@@ -83,6 +83,8 @@ export const weightedCompletion: Scheduling = {
 function solveTardiness(params: Jobs) {
   const { items } = params;
   const work = subsetSums(items.map(({ duration }) => duration));
+  const weights = Float64Array.from(items, ({ weight }) => weight);
+  const dues = Float64Array.from(items, ({ due = 0 }) => due);
   // A table for each hour at which all work ends: a player who plans on estimates finds the clock off its plan.
   const tables = new Map<number, Float64Array>();
   const least = (left: number, end: number, table: Float64Array): number => {
@@ -90,7 +92,10 @@ function solveTardiness(params: Jobs) {
     for (let rest = left; rest > 0; rest &= rest - 1) {
       const after = left ^ (rest & -rest);
       const later = table[after] < 0 ? least(after, end, table) : table[after];
-      best = Math.min(best, later + costOf(items[lowestMember(rest)], end - work[after]));
+      const job = lowestMember(rest);
+      const late = end - work[after] - dues[job];
+      const total = late > 0 ? later + weights[job] * late : later;
+      if (total < best) best = total;
     }
     table[left] = best;
     return best;

@@ -34,6 +34,7 @@ export const search: Family<Search, State, Decision> = {
   verb: "approach",
   hidden: ["value"],
   probes: "none",
+  luck: { random: 0.4, constant: 0.4 },
   schema,
   flaw: (params) =>
     outsideRange(
@@ -41,9 +42,9 @@ export const search: Family<Search, State, Decision> = {
       params,
     ),
   sample(rng, level) {
-    const low = rng.int(40, 80);
-    const high = low + rng.int(200, 300);
-    return { low, high, items: range(4 + 4 * level).map(() => ({ cost: rng.int(2, 9), value: rng.int(low, high) })) };
+    const low = rng.int(250, 350);
+    const high = low + rng.int(280, 360);
+    return { low, high, items: range(4 + 4 * level).map(() => ({ cost: rng.int(1, 6), value: rng.int(low, high) })) };
   },
   text: ({ item, items }) => ({
     rules: [

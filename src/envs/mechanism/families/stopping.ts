@@ -32,6 +32,7 @@ export const stopping: Family<Stopping, State, { id: number }> = {
   verb: "sell_to",
   hidden: ["offer"],
   probes: "none",
+  luck: { random: 0.45, constant: 0.5 },
   schema,
   flaw: (params) =>
     outsideRange(
@@ -42,7 +43,7 @@ export const stopping: Family<Stopping, State, { id: number }> = {
     const low = rng.int(100, 300);
     const high = low + rng.int(200, 400);
     const items = range([10, 16, 23, 30][level - 1]).map(() => ({ offer: rng.int(low, high) }));
-    return { low, high, wait: rng.int(4, 12), items };
+    return { low, high, wait: rng.int(2, 8), items };
   },
   prior: ({ low, high }) => ({ offer: Math.round((low + high) / 2) }),
   text: ({ item, items, goods }) => ({
