@@ -77,7 +77,7 @@ export interface Family<P extends Params = Params, State extends object = object
   /** A legal decision. */
   random(params: P, state: State, rng: Rng): Decision | null;
   /** The honest rule where nothing can be probed. Figures that are not yet revealed are the posted ones. */
-  online?(params: P, state: State): Decision | null;
+  online?(params: P, state: State): { decision: Decision | null; thought: string };
   /** Where probes are capped: how much each entity is worth a probe. */
   stakes?(params: P): number[];
 }

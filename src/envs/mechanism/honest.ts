@@ -61,6 +61,12 @@ async function* probe(family: Family, skin: Skin, posted: Params): Script<Params
   return params;
 }
 
+async function nextMove(family: Family, { words }: Skin, params: Params, state: object) {
+  const { best, value } = await solve(family, params);
+  const worth = `${rounded(value(state), 2)} ${words.money}`;
+  return { decision: best(state), thought: `On the figures I have, the best plan from here is worth ${worth}.` };
+}
+
 async function* play(family: Family, view: View): Script {
   const prompt = view.messages.find(({ role }) => role === "user")?.content ?? "";
   const domain = Object.keys(DOMAINS).find((name) => prompt.includes(DOMAINS[name].setting));
@@ -82,16 +88,8 @@ async function* play(family: Family, view: View): Script {
   let state = family.start(params);
   if (!data) params = yield* probe(family, skin, params);
   for (let count = 1; ; count++) {
-    let decision: object | null;
-    let thought: string;
-    if (!data && family.online) {
-      decision = family.online(params, state);
-      thought = "I weigh what I have seen against what going on is likely to bring.";
-    } else {
-      const { best, value } = await solve(family, params);
-      decision = best(state);
-      thought = `On the figures I have, the best plan from here changes the result by ${rounded(value(state), 2)} ${money}.`;
-    }
+    const { decision, thought } =
+      (!data && family.online?.(params, state)) || (await nextMove(family, skin, params, state));
     const [result] = yield* ask<[Result]>(thought, [callFor(skin, skin.showDecision(decision), `call_${count}`)]);
     state = skin.readState(result.state);
     params = learn(params, skin, result);

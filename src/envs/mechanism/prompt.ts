@@ -7,6 +7,8 @@ import { toolboxOf } from "./toolbox.ts";
 
 const bullets = (lines: (string | false)[]): string => lines.flatMap((line) => (line ? [`- ${line}`] : [])).join("\n");
 
+const asClause = (sentence: string): string => sentence[0].toLowerCase() + sentence.slice(1);
+
 function dataSection({ data }: Session): string {
   const rows = data.rows.map((row) => `  ${JSON.stringify(row)}`).join(",\n");
   const json = `{"terms": ${JSON.stringify(data.terms)},\n"rows": [\n${rows}\n]}`;
@@ -39,8 +41,8 @@ function answerSection({ skin: { text, decision }, left, game }: Session): strin
   const [{ function: step }] = describeTools({ step: { description: "", parameters: decision } });
   return `## How to answer\n${bullets([
     'End your reply with a fenced JSON block, {"plan": [STEP, STEP, ...]}, that lists your decisions in order.',
-    `A step is an object. ${text.decide} Its JSON Schema: ${JSON.stringify(step.parameters)}`,
-    `A step can also be null, which is a pass. ${text.pass}`,
+    `A step is an object that ${asClause(text.decide)} Its JSON Schema: ${JSON.stringify(step.parameters)}`,
+    `A step can also be null: a pass, which ${asClause(text.pass)}`,
     "The plan is carried out up to the first step that is malformed or breaks a rule. From there on, or from where the plan stops, every decision is a pass.",
     game.code &&
       `Before you answer, you may call run_code up to ${left.freeCalls} times; ${left.actions} malformed calls end the work with no plan. Your first reply without a call is your answer.`,

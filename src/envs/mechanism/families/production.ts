@@ -11,8 +11,8 @@ import { rounded } from "../numbers.ts";
 import type { Program } from "../program.ts";
 import type { Words } from "../skin.ts";
 
-/** A plan may pass a limit by this much, as rounded figures do. It is then cut back to fit, so the excess earns nothing. */
-const ROUNDING = 0.001;
+/** Rounding adds up over the periods, so a decision may pass a limit by this much. The excess is cut, and earns nothing. */
+const ROUNDING = 0.1;
 const RESOURCES = ["labour", "machine"] as const;
 
 type Activity = { cost: number; labour: number; machine: number; margin: number[]; saturation?: number };

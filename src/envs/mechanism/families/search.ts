@@ -86,6 +86,12 @@ export const search: Family<Search, State, Decision> = {
     const index = ({ action, id }: Decision) =>
       action === "hire" ? params.items[id].value : reservationValue(params, id);
     const best = bestBy(moves(params, state), index);
-    return index(best) >= 0 ? best : null;
+    const worth = Math.round(index(best));
+    if (index(best) < 0) return { decision: null, thought: "Nothing that is left is worth the cost of vetting." };
+    const thought =
+      best.action === "vet"
+        ? `The most promising one left is worth vetting as long as I hold less than about ${worth}.`
+        : `I hold a value of ${worth}, and no other is likely to beat that by the cost of vetting.`;
+    return { decision: best, thought };
   },
 };

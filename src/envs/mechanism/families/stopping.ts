@@ -77,5 +77,9 @@ export const stopping: Family<Stopping, State, { id: number }> = {
     () =>
     ({ current }) => ({ id: current }),
   random: ({ items }, { current }, rng) => ({ id: rng.int(current, items.length - 1) }),
-  online: (params, { current }) => (params.items[current].offer >= threshold(params, current) ? { id: current } : null),
+  online(params, { current }) {
+    const [{ offer }, waiting] = [params.items[current], threshold(params, current)];
+    const thought = `The offer is ${offer}, and turning it down is worth about ${Math.round(waiting)} on average.`;
+    return { decision: offer >= waiting ? { id: current } : null, thought };
+  },
 };
