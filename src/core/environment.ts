@@ -58,7 +58,10 @@ export interface TaskContent<Secret = unknown> {
 }
 
 // Declared through a method so that an environment with a precise secret is still an `Environment`.
-export type ScriptedPolicy<Secret = unknown> = { create(task: Task<Secret>): Policy }["create"];
+export type ScriptedPolicy<Secret = unknown> = {
+  /** A policy that plays at random seeds itself from the task and `sample`. */
+  create(task: Task<Secret>, sample?: number): Policy;
+}["create"];
 
 export interface Environment<Secret = unknown, Evidence = unknown> {
   name: string;

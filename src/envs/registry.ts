@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import type { Environment } from "../core/environment.ts";
 import { InputError, unknownChoice } from "../core/errors.ts";
 import { lookup } from "../core/lists.ts";
+import type { Task } from "../core/task.ts";
 
 /** What the index of an environment kind exports. */
 export interface Kind {
@@ -54,4 +55,27 @@ export async function loadEnvironments(spec: string): Promise<Environment[]> {
     found.push(...envs);
   }
   return [...new Set(found)];
+}
+
+/** As `loadEnvironments` takes them, or the environments themselves. */
+export type EnvironmentSource = string | Environment | readonly Environment[];
+
+export async function environmentsFrom(source: EnvironmentSource): Promise<readonly Environment[]> {
+  return typeof source === "string" ? loadEnvironments(source) : [source].flat();
+}
+
+/** The environment that made a task: one of those given, else that of the task's module, else a built-in one. */
+export async function environmentOf(task: Task, given: readonly Environment[] = []): Promise<Environment> {
+  const isWanted = ({ name }: Environment): boolean => name === task.env;
+  if (given.some(isWanted)) return given.find(isWanted) as Environment;
+  if (task.module !== undefined && !(isModulePath(task.module) && existsSync(task.module))) {
+    throw new InputError(`the module of ${task.env} is not at ${task.module}; give its path with --env`);
+  }
+  const known = task.module ? await loadEnvironments(task.module) : await findBuiltIn(task.env);
+  const env = known.find(isWanted);
+  if (env) return env;
+  const names = [...given, ...known, ...(await listEnvironments())].map(({ name }) => name);
+  throw new InputError(
+    `${unknownChoice("environment", task.env, names)} For one of your own, give its module with --env.`,
+  );
 }

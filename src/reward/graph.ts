@@ -104,6 +104,16 @@ export function usesJudge(graph: RewardGraph): boolean {
   return Object.values(graph.nodes).some((node) => node.type === "judge");
 }
 
+/** Whether a judge can move the reward, and is not only in the trace. */
+export function paysJudge({ root, nodes }: RewardGraph): boolean {
+  const paid = new Set([root]);
+  for (const id of paid) {
+    const node = nodes[id];
+    for (const child of childrenOf(node)) if (node.type !== "mean" || node.weights[child] > 0) paid.add(child);
+  }
+  return [...paid].some((id) => nodes[id].type === "judge");
+}
+
 /** A hash of the graph's content, and of the judge's name where one takes part. */
 export function rewardVersion(graph: RewardGraph, judge?: string): string {
   return shortHash({ graph, judge: usesJudge(graph) ? judge : undefined });

@@ -6,7 +6,7 @@ import type { Model } from "../core/model.ts";
 import type { AskJudge, RewardGraph } from "../core/reward.ts";
 import type { Task } from "../core/task.ts";
 import { type Evaluation, evaluateGraph } from "./evaluate.ts";
-import { checkGraph, rewardVersion, usesJudge, withoutJudges } from "./graph.ts";
+import { checkGraph, paysJudge, rewardVersion, usesJudge, withoutJudges } from "./graph.ts";
 
 export interface ScorerOptions {
   /** In place of the environment's own graph. */
@@ -18,8 +18,8 @@ export interface Scorer {
   /** As it is evaluated: without a judge, the measured terms alone. */
   graph: RewardGraph;
   version: string;
-  /** The graph has judge nodes, and they were left out. */
-  isPruned: boolean;
+  /** Judge nodes that would have moved the reward were left out. */
+  lacksJudge: boolean;
   /** What the judge spends is added to `usage`. */
   score(task: Task, evidence: unknown, usage: Usage, signal?: AbortSignal): Promise<Evaluation>;
 }
@@ -59,7 +59,7 @@ export function createScorer(env: Environment, { reward, judge }: ScorerOptions 
   return {
     graph,
     version: rewardVersion(graph, judge?.name),
-    isPruned: graph !== whole,
+    lacksJudge: graph !== whole && paysJudge(whole),
     score: (task, evidence, usage, signal) =>
       evaluateGraph(graph, ({ type, measure, params = {} }) =>
         env.measures[measure]({

@@ -1,0 +1,86 @@
+import { availableParallelism, tmpdir } from "node:os";
+import type { Check } from "../audit/certificate.ts";
+import type { Verdict } from "../core/environment.ts";
+import { InputError, messageOf } from "../core/errors.ts";
+import type { Model } from "../core/model.ts";
+import { listEnvironments } from "../envs/registry.ts";
+import { createModel } from "../models/model.ts";
+import type { ModelSettings } from "../models/settings.ts";
+import { Spool } from "../rollout/spool.ts";
+import { runScript } from "../sandbox/script.ts";
+
+const OLDEST_NODE = "20.19";
+
+const MACHINE: Record<string, () => Verdict | Promise<Verdict>> = {
+  node() {
+    const passed = process.versions.node.localeCompare(OLDEST_NODE, "en", { numeric: true }) >= 0;
+    return {
+      passed,
+      detail: `${process.version} on ${availableParallelism()} cores${passed ? "" : `; install ${OLDEST_NODE} or later`}`,
+    };
+  },
+  environments: async () => ({ passed: true, detail: `${(await listEnvironments()).length} load` }),
+  "temporary folder"() {
+    const spool = new Spool();
+    spool.push("a line");
+    spool.close();
+    return { passed: true, detail: `${tmpdir()} can be written to; TMPDIR moves it` };
+  },
+  async "script sandbox"() {
+    const { output, error } = await runScript("6 * 7");
+    return output.trim() === "42"
+      ? { passed: true, detail: "runs" }
+      : { passed: false, detail: `${error}; run "npm ci" again` };
+  },
+  keys() {
+    const set = ["OPENAI_API_KEY", "OPENAI_BASE_URL", "ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"].filter(
+      (name) => process.env[name],
+    );
+    if (set.length > 0) return { passed: true, detail: `set: ${set.join(", ")}` };
+    return { passed: null, detail: "none is needed, except OPENAI_API_KEY or ANTHROPIC_API_KEY for a hosted model" };
+  },
+};
+
+function modelChecks(model: Model): typeof MACHINE {
+  const ask = (content: string) => [{ role: "user" as const, content }];
+  return {
+    async model() {
+      const { usage } = await model.complete({ messages: ask("Say OK."), tools: [] });
+      return { passed: true, detail: `${model.name} replies${usage ? "" : ", but counts no tokens"}` };
+    },
+    async tools() {
+      const tool = {
+        name: "read_clock",
+        description: "Tells the time.",
+        parameters: { type: "object", properties: {} },
+      };
+      const reply = await model.complete({
+        messages: ask("Use the tool to read the clock."),
+        tools: [{ type: "function", function: tool }],
+      });
+      return reply.tool_calls
+        ? { passed: true, detail: "the model calls a tool" }
+        : { passed: null, detail: "the model called no tool when asked to" };
+    },
+  };
+}
+
+/** Checks this machine, and a live model if one is named. */
+export async function doctor(options: { policy?: string; settings?: ModelSettings } = {}): Promise<Check[]> {
+  if (options.policy?.startsWith("files:"))
+    throw new InputError("doctor checks a live model: openai:MODEL or anthropic:MODEL");
+  const model =
+    options.policy === undefined
+      ? undefined
+      : await createModel(options.policy, { retries: 0, maxTokens: 200, ...options.settings });
+  const checks: Check[] = [];
+  for (const [name, check] of Object.entries({ ...MACHINE, ...(model && modelChecks(model)) })) {
+    try {
+      checks.push({ name, ...(await check()) });
+    } catch (error) {
+      checks.push({ name, passed: false, detail: messageOf(error) });
+    }
+  }
+  await model?.close?.();
+  return checks;
+}

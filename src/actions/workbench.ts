@@ -1,0 +1,141 @@
+import { z } from "zod";
+import type { OnProgress } from "../core/concurrency.ts";
+import type { Environment } from "../core/environment.ts";
+import { InputError, messageOf, WaitingError } from "../core/errors.ts";
+import { parseStored } from "../core/formats.ts";
+import { readText } from "../core/jsonl.ts";
+import { entryOf } from "../core/lists.ts";
+import type { Model } from "../core/model.ts";
+import type { RewardGraph } from "../core/reward.ts";
+import { FORMAT, type Task } from "../core/task.ts";
+import { VERSION } from "../core/version.ts";
+import { type EnvironmentSource, environmentOf, environmentsFrom } from "../envs/registry.ts";
+import { Budget, type Caps } from "../models/budget.ts";
+import { createModel } from "../models/model.ts";
+import type { ModelSettings } from "../models/settings.ts";
+import { checkGraph, usesJudge } from "../reward/graph.ts";
+import { createScorer, type Scorer } from "../reward/scorer.ts";
+import type { Manifest } from "../rollout/stored-run.ts";
+import { type Source, TaskSet } from "../rollout/task-set.ts";
+
+export interface ScoringOptions extends Caps {
+  /** For tasks whose environment is not built in, and not at the path that they name. */
+  env?: EnvironmentSource;
+  /** A graph, or a YAML or JSON file with one, in place of the environment's own. */
+  reward?: string | RewardGraph;
+  judge?: string | Model;
+  judgeSettings?: ModelSettings;
+  signal?: AbortSignal;
+  onProgress?: OnProgress;
+  onWarning?(warning: string): void;
+}
+
+async function readRewardFile(path: string): Promise<unknown> {
+  const { parse } = await import("yaml");
+  const text = await readText(path);
+  let value: unknown;
+  try {
+    value = parse(text);
+  } catch (error) {
+    throw new InputError(`${path}: ${messageOf(error).split("\n")[0].replace(/:$/, "")}`);
+  }
+  return parseStored({ place: path, value }, z.unknown());
+}
+
+/** The settings that a run records. A field that looks like a key is left out. */
+export function recordedSettings({
+  temperature,
+  topP,
+  maxTokens,
+  seed,
+  tools,
+  extra,
+}: ModelSettings = {}): Record<string, unknown> {
+  const isKey = /api.?key|secret|password|authori[sz]ation|^(?:access|auth|api|bearer)?.?token$/i;
+  const settings = { temperature, topP, maxTokens, seed, tools: tools === "text" ? tools : undefined, extra };
+  return JSON.parse(JSON.stringify(settings, (key, value: unknown) => (isKey.test(key) ? undefined : value)));
+}
+
+/** What every action on tasks needs, opened once and closed together: tasks, models, a budget and scorers. */
+export class Workbench {
+  readonly budget: Budget;
+  readonly #models: Model[] = [];
+  readonly #taskSets: TaskSet[] = [];
+  readonly #scorers = new Map<Environment, Scorer>();
+  #given: readonly Environment[] = [];
+  #reward: unknown;
+  #judge: Model | undefined;
+
+  private constructor(readonly options: ScoringOptions) {
+    this.budget = new Budget(options);
+  }
+
+  static async open(options: ScoringOptions): Promise<Workbench> {
+    const bench = new Workbench(options);
+    const { env = [], reward, judge, judgeSettings } = options;
+    bench.#given = await environmentsFrom(env);
+    bench.#reward = typeof reward === "string" ? await readRewardFile(reward) : reward;
+    if (judge !== undefined) bench.#judge = await bench.model(judge, judgeSettings);
+    return bench;
+  }
+
+  /** A model that counts against the budget. One that is made here is closed here. */
+  async model(source: string | Model, settings: ModelSettings = {}): Promise<Model> {
+    if (typeof source !== "string") return this.budget.meter(source);
+    if (source.startsWith("files:") && this.#models.some(({ name }) => name === source)) {
+      throw new InputError(`${source} is given for two roles; give each its own folder`);
+    }
+    const model = await createModel(source, { onWarning: this.options.onWarning, ...settings });
+    this.#models.push(model);
+    return this.budget.meter(model);
+  }
+
+  async tasks(source: Source<Task>): Promise<TaskSet> {
+    const tasks = await TaskSet.load(source, (task) => environmentOf(task, this.#given), this.options.signal);
+    this.#taskSets.push(tasks);
+    for (const env of tasks.environments.values()) this.scorer(env);
+    return tasks;
+  }
+
+  scorer(env: Environment): Scorer {
+    return entryOf(this.#scorers, env, () => {
+      const { reward: source, onWarning } = this.options;
+      const place = typeof source === "string" ? source : "reward";
+      const reward = source === undefined ? undefined : checkGraph(this.#reward, Object.keys(env.measures), place);
+      const scorer = createScorer(env, { reward, judge: this.#judge });
+      if (scorer.lacksJudge)
+        onWarning?.(`${env.name}: with no --judge, the reward is made of the measured terms alone`);
+      if (this.#judge && !usesJudge(scorer.graph))
+        onWarning?.(`${env.name}: its reward has no judge node, so --judge does nothing`);
+      return scorer;
+    });
+  }
+
+  manifest(tasks: TaskSet, asked: Pick<Manifest, "policy" | "samples" | "settings" | "responses">): Manifest {
+    const rewards = [...tasks.environments].map(([name, env]) => {
+      const { version, graph } = this.scorer(env);
+      return [name, { envVersion: env.version, version, graph }];
+    });
+    return {
+      format: FORMAT,
+      gymsmith: VERSION,
+      ...asked,
+      judge: this.#judge && { model: this.#judge.name, settings: recordedSettings(this.options.judgeSettings) },
+      tasks: { count: tasks.spool.length, hash: tasks.spool.hash },
+      rewards: Object.fromEntries(rewards),
+    };
+  }
+
+  /** Returns what the user must do next, where replies through files are awaited. */
+  async close(): Promise<string | undefined> {
+    for (const tasks of this.#taskSets.splice(0)) tasks.close();
+    const next = await Promise.all(this.#models.splice(0).map((model) => model.close?.()));
+    return next.filter(Boolean).join("\n") || undefined;
+  }
+
+  /** Closes the workbench after `error`, and gives the error to throw: one that says what to do, if replies are awaited. */
+  async failure(error: unknown): Promise<unknown> {
+    const next = await this.close();
+    return next && error instanceof WaitingError ? new WaitingError(next) : error;
+  }
+}

@@ -1,0 +1,53 @@
+import type { Verdict } from "../core/environment.ts";
+import { isInterruption, messageOf } from "../core/errors.ts";
+import { scriptedPolicies } from "../rollout/policies.ts";
+import { checkSecrets } from "./leaks.ts";
+import { checkConstant, checkJunk, checkReference, checkUnpaid } from "./payoff.ts";
+import { checkDeterminism, checkReplay, checkSplits } from "./repeatability.ts";
+import type { Trial } from "./trial.ts";
+
+export interface Check extends Verdict {
+  name: string;
+}
+
+export interface Certificate {
+  env: string;
+  /** No check failed. One that could not be run has `passed: null`. */
+  passed: boolean;
+  tasks: number;
+  rewardVersion: string;
+  checks: Check[];
+}
+
+/** Runs the checks that every environment gets, then its own. Later checks use the plays of earlier ones. */
+export async function certify(trial: Trial): Promise<Certificate> {
+  const { env, tasks, scorer, signal } = trial;
+  const unpaid = Object.entries(scriptedPolicies(env)).filter(([name]) => /^(?:idle$|random$|cheat:)/.test(name));
+  type Step = [string, () => Verdict | Promise<Verdict>];
+  const steps: Step[] = [
+    ["reference", () => checkReference(trial)],
+    ...unpaid.map(([name, policy]): Step => [name, () => checkUnpaid(trial, name, policy)]),
+    ["junk", () => checkJunk(trial)],
+    ["constant", () => checkConstant(trial)],
+    ["replay", () => checkReplay(trial)],
+    ["determinism", () => checkDeterminism(trial)],
+    ["secrets", () => checkSecrets(trial)],
+    ["splits", () => checkSplits(trial)],
+    ...Object.entries(env.checks ?? {}).map(([name, check]): Step => [name, () => check(tasks)]),
+  ];
+  const checks: Check[] = [];
+  for (const [name, check] of steps) {
+    try {
+      checks.push({ name, ...(await check()) });
+    } catch (error) {
+      if (signal?.aborted || (isInterruption(error) && name === "reference")) throw error;
+      checks.push({
+        name,
+        passed: isInterruption(error) ? null : false,
+        detail: `could not be run: ${messageOf(error)}`,
+      });
+    }
+  }
+  const passed = checks.every((check) => check.passed !== false);
+  return { env: env.name, passed, tasks: tasks.length, rewardVersion: scorer.version, checks };
+}

@@ -1,0 +1,48 @@
+import { breathe } from "../core/concurrency.ts";
+import type { Environment, ScriptedPolicy } from "../core/environment.ts";
+import { quote } from "../core/errors.ts";
+import type { Rollout } from "../core/rollout.ts";
+import type { Task } from "../core/task.ts";
+import type { Scorer } from "../reward/scorer.ts";
+import { runEpisode, turnsOf } from "../rollout/episode.ts";
+import { lazily } from "../rollout/policies.ts";
+
+export interface Play {
+  task: Task;
+  rollout: Rollout;
+}
+
+/** One environment on trial: its tasks, and the plays so far, which later checks look at again. */
+export class Trial {
+  readonly plays = new Map<string, Play[]>();
+
+  constructor(
+    readonly env: Environment,
+    readonly tasks: Task[],
+    readonly scorer: Scorer,
+    readonly signal?: AbortSignal,
+  ) {}
+
+  async play(name: string, create: ScriptedPolicy, tasks: readonly Task[] = this.tasks): Promise<Play[]> {
+    const { env, scorer, signal } = this;
+    const plays: Play[] = [];
+    for (const task of tasks) {
+      await breathe(signal);
+      plays.push({
+        task,
+        rollout: await runEpisode({ env, task, policy: lazily(create, task), policyName: name, scorer, signal }),
+      });
+    }
+    this.plays.set(name, plays);
+    return plays;
+  }
+}
+
+/** What a play did and got, for a check's detail. */
+export function describePlay({ task, rollout }: Play): string {
+  if (rollout.status === "unscored") return `${task.id} is unscored: ${rollout.error}`;
+  const last = turnsOf(task, rollout.messages).at(-1);
+  const said =
+    last?.tool_calls?.map((call) => `${call.function.name} ${call.function.arguments}`).join("; ") ?? last?.content;
+  return `${task.id} gets ${+rollout.reward.toFixed(4)} after ${quote(said ?? "")}`;
+}

@@ -1,0 +1,52 @@
+import { statSync } from "node:fs";
+import type { Command } from "commander";
+import type { AuditOptions } from "../../actions/audit.ts";
+import type { Certificate, Check } from "../../audit/certificate.ts";
+import { InputError } from "../../core/errors.ts";
+import { addCorpusFlags, envFlag, integer, rewardFlag } from "../flags.ts";
+import { counted, print, printJson, progressBar, table, warn } from "../terminal.ts";
+
+export function checksText(checks: readonly Check[]): string {
+  const mark = ({ passed }: Check): string => (passed === null ? "not run" : passed ? "ok" : "FAILED");
+  return table(
+    checks.map((check) => [`  ${mark(check)}`, check.name, check.detail]),
+    3,
+  );
+}
+
+export function certificateText({ env, passed, tasks, checks }: Certificate): string {
+  return `${env}: ${passed ? "passed" : "FAILED"} on ${counted(tasks, "task")}\n${checksText(checks)}`;
+}
+
+async function auditSource(source: string, { json, ...flags }: AuditOptions & { json?: boolean }): Promise<void> {
+  const { audit } = await import("../../actions/audit.ts");
+  const { isBuiltIn, isModulePath } = await import("../../envs/registry.ts");
+  const looksLikeFile =
+    source === "-" || /\.jsonl?$/.test(source) || statSync(source, { throwIfNoEntry: false }) !== undefined;
+  const isTasks = looksLikeFile && !isModulePath(source) && !(await isBuiltIn(source));
+  const unused = (["count", "seed", "level", "split", "set"] as const).find((flag) => flags[flag] !== undefined);
+  if (isTasks && unused) throw new InputError(`--${unused} is for generating tasks, and ${source} holds them already`);
+  const onProgress = progressBar(isTasks ? "tasks" : "environments");
+  for await (const certificate of audit({
+    ...flags,
+    ...(isTasks ? { tasks: source } : { env: source }),
+    onProgress,
+    onWarning: warn,
+  })) {
+    await (json ? printJson(certificate) : print(certificateText(certificate)));
+    if (!certificate.passed) process.exitCode = 1;
+  }
+}
+
+export function auditCommand(program: Command): void {
+  const command = program
+    .command("audit")
+    .description("show that the reference earns the reward, and that nothing cheaper does")
+    .argument("<env|tasks>", "an environment, or a task file")
+    .option("--count <n>", "tasks to generate of each environment (default: 100)", integer);
+  addCorpusFlags(command, "all")
+    .addOption(rewardFlag())
+    .addOption(envFlag())
+    .option("--json", "a line of JSON an environment")
+    .action(auditSource);
+}

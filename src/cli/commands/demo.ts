@@ -1,0 +1,57 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Command } from "commander";
+import type { Task } from "../../core/task.ts";
+import { reportText } from "../report-text.ts";
+import { print } from "../terminal.ts";
+import { certificateText } from "./audit.ts";
+
+const heading = (text: string): Promise<void> => print(`\n=== ${text}\n`);
+
+async function collect<T>(items: AsyncIterable<T>): Promise<T[]> {
+  const all: T[] = [];
+  for await (const item of items) all.push(item);
+  return all;
+}
+
+async function showLoop(folder: string): Promise<void> {
+  const { audit, generate, report, run } = await import("../../index.ts");
+  await heading("generate: 96 tasks from 24 worlds. This is one, without its rules.");
+  const tasks = await collect(generate({ env: "history", count: 96, level: "1-2" }));
+  const [{ prompt, secret }] = tasks as Task<{ answer: string }>[];
+  for (const { role, content } of prompt) if (role === "user") await print(content);
+  await print(`\nThe answer, from a replay of the log: ${secret.answer}`);
+
+  await heading(
+    "run and report: a reader that skips corrections, then the reference, which reads the prompt with care.",
+  );
+  const runs = { "cheat:ignore-corrections": "cheat", reference: "reference" };
+  for (const [policy, name] of Object.entries(runs)) await run({ tasks, policy, out: join(folder, name) });
+  for (const found of await report({ runs: Object.values(runs).map((name) => join(folder, name)) })) {
+    await print(`${reportText(found, ["level"]).replaceAll(join(folder, "/"), "")}\n`);
+  }
+
+  await heading("audit: can the reward be had without the work?");
+  for await (const certificate of audit({ env: "history/warehouse", count: 40 })) {
+    await print(certificateText(certificate));
+    if (!certificate.passed) process.exitCode = 1;
+  }
+}
+
+async function demo(): Promise<void> {
+  const folder = mkdtempSync(join(tmpdir(), "gymsmith-demo-"));
+  try {
+    await showLoop(folder);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+  await heading("Now with your model:");
+  await print(`npx gymsmith generate history --count 120 --level 1-3 --out tasks.jsonl
+npx gymsmith run tasks.jsonl --policy openai:MODEL --base-url http://localhost:8000/v1 --out runs/first
+npx gymsmith report runs/first`);
+}
+
+export function demoCommand(program: Command): void {
+  program.command("demo").description("the whole loop in a few seconds, with no key").action(demo);
+}

@@ -1,0 +1,63 @@
+import { type Command, Option } from "commander";
+import type { RunOptions } from "../../actions/run.ts";
+import type { Sampling } from "../../models/settings.ts";
+import {
+  addJudgeFlags,
+  amount,
+  envFlag,
+  integer,
+  jsonObject,
+  rewardFlag,
+  type ScoringFlags,
+  scoringOptions,
+} from "../flags.ts";
+import { stopOnInterrupt } from "../interrupt.ts";
+import { printOutcome, resumable } from "../outcome.ts";
+import { progressBar } from "../terminal.ts";
+
+type Flags = ScoringFlags & Sampling & Pick<RunOptions, "out" | "samples" | "jobs" | "maxTurns"> & { policy: string };
+
+async function runTasks(tasks: string, flags: Flags): Promise<void> {
+  const signal = stopOnInterrupt(resumable(flags.out));
+  const { run } = await import("../../actions/run.ts");
+  const result = await run({
+    ...flags,
+    ...scoringOptions(flags),
+    tasks,
+    settings: flags,
+    signal,
+    onProgress: progressBar("rollouts"),
+  });
+  await printOutcome(result, flags.out, flags.json);
+}
+
+export function runCommand(program: Command): void {
+  const command = program
+    .command("run")
+    .description("play tasks with a policy and store the rollouts; the same command again resumes")
+    .argument("<tasks>", "a task file")
+    .requiredOption(
+      "--policy <policy>",
+      "openai:MODEL, anthropic:MODEL, files:DIR, reference, idle, random or cheat:NAME",
+    )
+    .requiredOption("--out <dir>", "the run's folder")
+    .option("--samples <k>", "rollouts a task (default: 1)", integer)
+    .option("--jobs <n>", "episodes at a time (default: 8)", integer)
+    .option("--max-turns <n>", "cut episodes short after so many turns", integer)
+    .addOption(rewardFlag())
+    .addOption(envFlag())
+    .option("--json", "print the counts as JSON")
+    .optionsGroup("Sampling:")
+    .option("--temperature <t>", "default: the server's", amount)
+    .option("--top-p <p>", "default: the server's", amount)
+    .option("--max-tokens <n>", "for one reply", integer)
+    .option("--seed <n>", "each request gets a seed that is hashed from this one", integer)
+    .addOption(
+      new Option("--tools <form>", '"text" is for servers that drop tools (default: native)').choices([
+        "native",
+        "text",
+      ]),
+    )
+    .option("--extra <json>", "further fields for each request", jsonObject);
+  addJudgeFlags(command).action(runTasks);
+}

@@ -1,0 +1,55 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { InputError, messageOf } from "../core/errors.ts";
+import { VERSION } from "../core/version.ts";
+import { auditCommand } from "./commands/audit.ts";
+import { demoCommand } from "./commands/demo.ts";
+import { doctorCommand } from "./commands/doctor.ts";
+import { generateCommand } from "./commands/generate.ts";
+import { listCommand } from "./commands/list.ts";
+import { playCommand } from "./commands/play.ts";
+import { reportCommand } from "./commands/report.ts";
+import { runCommand } from "./commands/run.ts";
+import { scoreCommand } from "./commands/score.ts";
+import { interruption } from "./interrupt.ts";
+import { tell } from "./terminal.ts";
+
+// Each command imports the library only when it runs, so that --help is instant.
+const COMMANDS = [
+  demoCommand,
+  listCommand,
+  generateCommand,
+  runCommand,
+  scoreCommand,
+  playCommand,
+  reportCommand,
+  auditCommand,
+  doctorCommand,
+];
+
+const program = new Command("gymsmith")
+  .description("RL environments for language-model agents, with rewards that are measured, not judged.")
+  .version(VERSION)
+  .exitOverride()
+  .addHelpText(
+    "after",
+    "\nExit status: 0 done, 1 a check failed or some work could not be done, 2 bad usage or input.",
+  );
+for (const add of COMMANDS) add(program);
+
+// A reader such as `head` may leave early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") tell(`error: the output could not be written: ${error.message}`);
+  process.exit(error.code === "EPIPE" ? 0 : 1);
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else {
+    const cause = interruption.aborted ? interruption.reason : error;
+    tell(`error: ${process.env.GYMSMITH_DEBUG && cause instanceof Error ? cause.stack : messageOf(cause)}`);
+    process.exitCode = cause instanceof InputError ? 2 : 1;
+  }
+}

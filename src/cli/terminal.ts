@@ -1,0 +1,67 @@
+import { once } from "node:events";
+
+/** Results go to stdout, and all else to stderr. */
+
+/** Text from models and files must not move the cursor or recolour the terminal. */
+export function plain(text: string): string {
+  return text.replace(/(?![\n\t])\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`);
+}
+
+let isBarShown = false;
+
+function clearBar(): void {
+  if (isBarShown) process.stderr.write("\r\x1b[K");
+  isBarShown = false;
+}
+
+export async function write(data: string | Uint8Array): Promise<void> {
+  if (process.stdout.isTTY) clearBar();
+  if (!process.stdout.write(data)) await once(process.stdout, "drain");
+}
+
+export const print = (text = ""): Promise<void> => write(`${plain(text)}\n`);
+export const printJson = (value: unknown): Promise<void> => write(`${JSON.stringify(value)}\n`);
+
+export function tell(text: string): void {
+  clearBar();
+  process.stderr.write(`${plain(text)}\n`);
+}
+
+export const warn = (warning: string): void => tell(`warning: ${warning}`);
+
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** Columns after the first `textColumns` hold numbers, and are set to the right. */
+export function table(rows: string[][], textColumns = 1): string {
+  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
+  const cell = (text: string, column: number): string =>
+    column < textColumns ? text.padEnd(widths[column]) : text.padStart(widths[column]);
+  return rows.map((row) => row.map(cell).join("  ").trimEnd()).join("\n");
+}
+
+function duration(seconds: number): string {
+  if (seconds < 90) return `${Math.ceil(seconds)} s`;
+  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+}
+
+const BAR_WIDTH = 24;
+
+/** A bar with the rate and the time left. Where stderr is no terminal, a line now and then. */
+export function progressBar(noun: string): (done: number, total: number) => void {
+  const isLive = process.stderr.isTTY;
+  let start: { done: number; at: number } | undefined;
+  let due = performance.now() + (isLive ? 500 : 2000);
+  return (done, total) => {
+    const now = performance.now();
+    // What an earlier start has done does not count towards the rate.
+    start ??= { done, at: now };
+    if (done >= total) return clearBar();
+    if (now < due || done === start.done) return;
+    due = now + (isLive ? 100 : 15_000);
+    const rate = (1000 * (done - start.done)) / (now - start.at);
+    const bar = "#".repeat(Math.floor((BAR_WIDTH * done) / total)).padEnd(BAR_WIDTH, "-");
+    const line = `[${bar}] ${done}/${total} ${noun}, ${rate.toFixed(rate < 10 ? 2 : 0)}/s, ${duration((total - done) / rate)} left`;
+    process.stderr.write(isLive ? `\r\x1b[K${line}` : `${line}\n`);
+    isBarShown = isLive;
+  };
+}

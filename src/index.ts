@@ -1,0 +1,34 @@
+export { z } from "zod";
+export { type AuditOptions, audit } from "./actions/audit.ts";
+export { doctor } from "./actions/doctor.ts";
+export { type GenerateOptions, generate } from "./actions/generate.ts";
+export { type Played, type PlayOptions, play } from "./actions/play.ts";
+export { type ReportOptions, report } from "./actions/report.ts";
+export { type RunOptions, type RunResult, run } from "./actions/run.ts";
+export { type Response, type ScoreOptions, score, scoreToRun } from "./actions/score.ts";
+export type { Certificate, Check } from "./audit/certificate.ts";
+export { type AnswerType, findAnswer, findJson, isSameAnswer, parseNumber } from "./core/answer.ts";
+export type { Draw, Environment, Episode, Policy, ScriptedPolicy, Step, View } from "./core/environment.ts";
+export { InputError, RejectedDraw, StopError, WaitingError } from "./core/errors.ts";
+export {
+  type AssistantMessage,
+  type Message,
+  type Reply,
+  say,
+  type Tool,
+  type ToolCall,
+  type Usage,
+} from "./core/messages.ts";
+export type { Model, ModelRequest } from "./core/model.ts";
+export type { Measure, Measurement, RewardGraph, RewardNode, Trace } from "./core/reward.ts";
+export type { Rng } from "./core/rng.ts";
+export type { Ending, Rollout } from "./core/rollout.ts";
+export type { Split, Task } from "./core/task.ts";
+export { callTool, defineTool, describeTools, ToolError, toolCall } from "./core/tools.ts";
+export { defineEnvironment, type EnvironmentDefinition } from "./envs/define.ts";
+export { listEnvironments, loadEnvironments } from "./envs/registry.ts";
+export { createModel } from "./models/model.ts";
+export type { ModelSettings } from "./models/settings.ts";
+export type { Report } from "./rollout/report/report.ts";
+export { advantages } from "./rollout/statistics.ts";
+export { readRollouts } from "./rollout/stored-run.ts";

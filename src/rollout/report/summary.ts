@@ -1,0 +1,113 @@
+import { entryOf, mean } from "../../core/lists.ts";
+import { addUsage, noUsage, type Usage } from "../../core/messages.ts";
+import { isFullReward, LIMITS, type Limit } from "../../core/rollout.ts";
+import { type Interval, isFlat, meanInterval, passAtK } from "../statistics.ts";
+import { type Group, rewardsOf } from "./results.ts";
+
+/** A figure is null where no rollout gives it. */
+export interface Summary {
+  tasks: number;
+  scored: number;
+  unscored: number;
+  /** Scored rollouts that a limit cut short. */
+  truncated: number;
+  /** Over scored rollouts. */
+  mean: number | null;
+  /** 95%, with the samples of one task taken as one cluster. */
+  interval: Interval | null;
+  k: number;
+  /** The mean of each task's mean. */
+  avgAtK: number | null;
+  /** The chance that any of k samples has the full reward, over the tasks that have k scored. */
+  passAtK: number | null;
+  /** Of the tasks with two scored samples or more, the share whose rewards are all equal. */
+  flatGroups: number | null;
+  tokens: Usage;
+  /** The mean of each number in the trace. */
+  trace: Record<string, number>;
+}
+
+export interface Cause {
+  /** The reward node that named it. */
+  node: string;
+  cause: string;
+  count: number;
+  /** The rollout with the lowest reward. */
+  example: { task: string; sample: number; reward: number; reason?: string };
+}
+
+const meanIfAny = (values: number[]): number | null => (values.length > 0 ? mean(values) : null);
+
+export function summarise(groups: readonly Group[], k: number): Summary {
+  const results = groups.flatMap((group) => [...group.results.values()]);
+  const scored = results.filter(({ reward }) => reward !== null);
+  const rewards = groups.map(rewardsOf).filter((group) => group.length > 0);
+  const tokens = noUsage();
+  const trace = new Map<string, number[]>();
+  for (const result of results) {
+    addUsage(tokens, result.usage);
+    for (const [name, value] of Object.entries(result.trace))
+      if (typeof value === "number") entryOf(trace, name, () => []).push(value);
+  }
+  return {
+    tasks: groups.length,
+    scored: scored.length,
+    unscored: results.length - scored.length,
+    truncated: scored.filter(({ ending }) => LIMITS.includes(ending as Limit)).length,
+    mean: meanIfAny(rewards.flat()),
+    interval: rewards.length > 0 ? meanInterval(rewards) : null,
+    k,
+    avgAtK: meanIfAny(rewards.map(mean)),
+    passAtK: meanIfAny(
+      rewards
+        .filter(({ length }) => length >= k)
+        .map((group) => passAtK(group.length, group.filter(isFullReward).length, k)),
+    ),
+    flatGroups: meanIfAny(rewards.filter(({ length }) => length > 1).map((group) => Number(isFlat(group)))),
+    tokens,
+    trace: Object.fromEntries([...trace].map(([name, values]) => [name, mean(values)])),
+  };
+}
+
+/** `summarise` for each value of `keyOf`, in the order of the values. */
+export function summariseBy(
+  groups: readonly Group[],
+  k: number,
+  keyOf: (group: Group) => string | undefined,
+): Record<string, Summary> {
+  const parts = new Map<string, Group[]>();
+  for (const group of groups) {
+    const key = keyOf(group);
+    if (key !== undefined) entryOf(parts, key, () => []).push(group);
+  }
+  return Object.fromEntries(
+    [...parts].sort(([a], [b]) => (a < b ? -1 : 1)).map(([key, part]) => [key, summarise(part, k)]),
+  );
+}
+
+/** Why rollouts fell short of the full reward, the commonest cause first. */
+export function causesOf(groups: readonly Group[]): Cause[] {
+  const causes = new Map<string, Cause>();
+  for (const { task, results } of groups) {
+    for (const [sample, { reward, notes, ending }] of results) {
+      if (reward === null || isFullReward(reward)) continue;
+      for (const [node, note] of Object.entries(notes)) {
+        if (note.cause === undefined) continue;
+        // A reply that was cut off has no answer, but that is no fault of its format.
+        const cause = ending === "token-limit" || ending === "context-limit" ? ending : note.cause;
+        const example = { task: task.id, sample, reward, reason: note.reason };
+        const entry = entryOf(causes, JSON.stringify([node, cause]), () => ({ node, cause, count: 0, example }));
+        entry.count++;
+        if (reward < entry.example.reward) entry.example = example;
+      }
+    }
+  }
+  return [...causes.values()].sort((a, b) => b.count - a.count);
+}
+
+/** How often each text occurs, the commonest first. */
+export function countsOf(texts: readonly string[]): Record<string, number> {
+  const counts = new Map<string, number>();
+  for (const text of texts) counts.set(text, (counts.get(text) ?? 0) + 1);
+  return Object.fromEntries([...counts].sort(([, a], [, b]) => b - a));
+}

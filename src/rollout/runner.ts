@@ -1,0 +1,54 @@
+import { breathe, forEachLimited, type OnProgress } from "../core/concurrency.ts";
+import { StopError, WaitingError } from "../core/errors.ts";
+import type { Rollout } from "../core/rollout.ts";
+import type { RunStore } from "./store.ts";
+
+/** One rollout to make: the task's index, and the sample. */
+export interface Slot {
+  index: number;
+  sample: number;
+  /** It is only being copied, so its fault says nothing about now. */
+  isKnownFault?: boolean;
+}
+
+export interface Tally {
+  total: number;
+  scored: number;
+  unscored: number;
+  /** For replies through files. */
+  waiting: number;
+  /** The cause of the last unscored rollout. */
+  error?: string;
+}
+
+/** So many faults in a row mean that something is down, and the rest of the run would only be wasted. */
+const MOST_FAULTS_IN_A_ROW = 50;
+
+/** Makes and stores every rollout that the store has no score for. */
+export async function fillStore<S extends Slot>(
+  store: RunStore,
+  work: { slots: Iterable<S>; total: number; jobs: number; signal?: AbortSignal; onProgress?: OnProgress },
+  make: (slot: S) => Promise<Rollout>,
+): Promise<Tally> {
+  const { slots, total, jobs, signal, onProgress } = work;
+  const tally: Tally = { total, scored: 0, unscored: 0, waiting: 0 };
+  let faultsInARow = 0;
+  onProgress?.(store.scored, total);
+  await forEachLimited(slots, jobs, async (slot) => {
+    if (store.isScored(slot.index, slot.sample)) return;
+    await breathe(signal);
+    try {
+      const rollout = await make(slot);
+      store.append(rollout);
+      faultsInARow = rollout.status === "scored" ? 0 : faultsInARow + (slot.isKnownFault ? 0 : 1);
+      if (rollout.status === "unscored") Object.assign(tally, { unscored: tally.unscored + 1, error: rollout.error });
+    } catch (error) {
+      if (!(error instanceof WaitingError)) throw error;
+      tally.waiting++;
+    }
+    onProgress?.(store.scored + tally.unscored + tally.waiting, total);
+    if (faultsInARow >= MOST_FAULTS_IN_A_ROW)
+      throw new StopError(`${faultsInARow} rollouts in a row were unscored: ${tally.error}`);
+  });
+  return { ...tally, scored: store.scored };
+}

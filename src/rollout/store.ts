@@ -1,0 +1,167 @@
+import {
+  closeSync,
+  existsSync,
+  fstatSync,
+  fsyncSync,
+  ftruncateSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  rmSync,
+  statSync,
+} from "node:fs";
+import { join } from "node:path";
+import { InputError } from "../core/errors.ts";
+import { parseRollout } from "../core/formats.ts";
+import { canonicalJson } from "../core/hash.ts";
+import { parseJson } from "../core/jsonl.ts";
+import { addUsage, noUsage, type Usage } from "../core/messages.ts";
+import type { Rollout } from "../core/rollout.ts";
+import { writeAll, writeError, writeWhole } from "../core/write.ts";
+import { lockFolder } from "./lock.ts";
+import { readBytes } from "./spool.ts";
+import { FILES, isRun, type Manifest, readManifest, readRolloutLines, readTasks } from "./stored-run.ts";
+import type { TaskSet } from "./task-set.ts";
+
+export const MOST_SAMPLES = 10_000;
+
+/** What must stay the same for rollouts to belong to one run. More samples may be asked for later. */
+function identityOf({ policy, settings, judge, tasks, responses, rewards }: Manifest): Record<string, unknown> {
+  const byEnv = Object.entries(rewards).map(([env, { version }]) => [`the reward version of ${env}`, version]);
+  const hashes = { "the hash of the tasks": tasks.hash, "the hash of the responses": responses?.hash };
+  return { policy, ...settings, judge, ...hashes, ...Object.fromEntries(byEnv) };
+}
+
+function checkUnchanged(folder: string, stored: Manifest, asked: Manifest): void {
+  const [was, now] = [stored, asked].map(identityOf);
+  if (asked.samples < stored.samples) [was.samples, now.samples] = [stored.samples, asked.samples];
+  const show = (value: unknown): string => canonicalJson(value) ?? "not set";
+  const field = Object.keys({ ...was, ...now }).find((key) => show(was[key]) !== show(now[key]));
+  if (field === undefined) return;
+  throw new InputError(
+    `${folder} holds another run: ${field} was ${show(was[field])} and is now ${show(now[field])}. ` +
+      "Repeat the first command to resume it, or choose another --out.",
+  );
+}
+
+/** A folder without a manifest may hold the user's own files, or the tasks of a start that was cut off. */
+async function placeTasks(folder: string, tasks: TaskSet): Promise<void> {
+  const path = join(folder, FILES.tasks);
+  if (!existsSync(path)) return writeWhole(path, tasks.spool.lines());
+  let count = 0;
+  let isSame = true;
+  for await (const task of readTasks(path))
+    isSame &&= count < tasks.spool.length && canonicalJson(task) === canonicalJson(tasks.spool.at(count++));
+  if (!isSame || count < tasks.spool.length) throw new InputError(`${path} holds other tasks; choose another --out`);
+}
+
+async function prepare(folder: string, manifest: Manifest, tasks: TaskSet): Promise<void> {
+  const rollouts = join(folder, FILES.rollouts);
+  const hasRollouts = (statSync(rollouts, { throwIfNoEntry: false })?.size ?? 0) > 0;
+  const stored = isRun(folder) ? await readManifest(folder) : undefined;
+  if (!stored && hasRollouts)
+    throw new InputError(`${rollouts} has no ${FILES.manifest} beside it; choose another --out`);
+  // With no rollout yet there is nothing to mix up, so a mistake in the settings can be put right in place.
+  if (stored && hasRollouts) checkUnchanged(folder, stored, manifest);
+  for (const name of readdirSync(folder))
+    if (/^(?:tasks\.jsonl|run\.json)\.\d+\.part$/.test(name)) rmSync(join(folder, name));
+  if (stored?.tasks.hash !== manifest.tasks.hash || !existsSync(join(folder, FILES.tasks)))
+    await placeTasks(folder, tasks);
+  if (stored && hasRollouts && stored.samples === manifest.samples) return;
+  await writeWhole(join(folder, FILES.manifest), [`${JSON.stringify(manifest, null, 2)}\n`]);
+}
+
+/** The one writer of a run's folder. A rollout is on disk, whole, before `append` returns. */
+export class RunStore {
+  /** Tokens spent by earlier starts. */
+  readonly spentByPolicy: Usage = noUsage();
+  readonly spentByJudge: Usage = noUsage();
+  scored = 0;
+  readonly #path: string;
+  readonly #file: number;
+  readonly #isScored: Uint8Array;
+  /** Where the lines are whose episode was played out, but could not be scored. */
+  readonly #played = new Map<number, { offset: number; length: number }>();
+  #size = 0;
+
+  private constructor(
+    readonly folder: string,
+    readonly tasks: TaskSet,
+    readonly samples: number,
+    readonly unlock: () => void,
+  ) {
+    this.#path = join(folder, FILES.rollouts);
+    this.#file = openSync(this.#path, "a+");
+    this.#isScored = new Uint8Array(tasks.spool.length * samples);
+  }
+
+  static async open(folder: string, manifest: Manifest, tasks: TaskSet): Promise<RunStore> {
+    let undo = (): void => {};
+    try {
+      mkdirSync(folder, { recursive: true });
+      undo = await lockFolder(folder);
+      await prepare(folder, manifest, tasks);
+      const store = new RunStore(folder, tasks, manifest.samples, undo);
+      undo = () => store.close();
+      await store.#recover();
+      return store;
+    } catch (error) {
+      undo();
+      throw writeError(folder, error);
+    }
+  }
+
+  async #recover(): Promise<void> {
+    let isEnded = true;
+    for await (const { rollout, line } of readRolloutLines(this.folder)) {
+      if (rollout.sample >= this.samples)
+        throw new InputError(`${line.place}: the run has no sample ${rollout.sample}`);
+      const slot = this.tasks.indexOf(rollout.task, line.place) * this.samples + rollout.sample;
+      // A rescored line repeats the usage of the one before it.
+      if (!this.#played.delete(slot)) addUsage(this.spentByPolicy, rollout.usage);
+      addUsage(this.spentByJudge, rollout.judgeUsage);
+      const isScored = Number(rollout.status === "scored");
+      this.scored += isScored - this.#isScored[slot];
+      this.#isScored[slot] = isScored;
+      if (!isScored && rollout.ending !== "fault")
+        this.#played.set(slot, { offset: line.offset, length: line.bytes.length });
+      isEnded = line.isEnded;
+      this.#size = line.offset + line.bytes.length + Number(isEnded);
+    }
+    if (this.#size > 0 && readBytes(this.#file, 0, Math.min(4, fstatSync(this.#file).size)).includes(0)) {
+      throw new InputError(`${this.#path} has been saved as UTF-16; save it as UTF-8 to resume`);
+    }
+    if (fstatSync(this.#file).size > this.#size) ftruncateSync(this.#file, this.#size);
+    if (!isEnded) this.#size += writeAll(this.#file, "\n");
+  }
+
+  isScored(index: number, sample: number): boolean {
+    return this.#isScored[index * this.samples + sample] === 1;
+  }
+
+  /** An episode that needs only its score. To play it again would give a policy a second chance at the judge's cost. */
+  played(index: number, sample: number): Rollout | undefined {
+    const at = this.#played.get(index * this.samples + sample);
+    const text = at && readBytes(this.#file, at.offset, at.length).toString().trim();
+    return text === undefined ? undefined : parseRollout({ place: this.#path, value: parseJson(this.#path, text) });
+  }
+
+  append(rollout: Rollout): void {
+    try {
+      this.#size += writeAll(this.#file, `${JSON.stringify(rollout)}\n`);
+    } catch (error) {
+      ftruncateSync(this.#file, this.#size);
+      throw writeError(this.#path, error);
+    }
+    if (rollout.status === "scored") this.scored++;
+  }
+
+  close(): void {
+    try {
+      fsyncSync(this.#file);
+      closeSync(this.#file);
+    } finally {
+      this.unlock();
+    }
+  }
+}

@@ -1,0 +1,75 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { InputError } from "../core/errors.ts";
+import { parseRollout, parseStored, parseTask } from "../core/formats.ts";
+import { type Line, parseJson, readJsonLines, readLines, readText, textOf } from "../core/jsonl.ts";
+import type { Rollout } from "../core/rollout.ts";
+import type { Task } from "../core/task.ts";
+
+/** Reads a run's folder, also while it is being written. */
+
+export const FILES = { manifest: "run.json", tasks: "tasks.jsonl", rollouts: "rollouts.jsonl" } as const;
+
+const settings = z.record(z.string(), z.unknown());
+
+const manifestSchema = z.looseObject({
+  format: z.int().min(1),
+  /** The release that began the run. */
+  gymsmith: z.string(),
+  policy: z.string(),
+  samples: z.int().min(1),
+  settings,
+  judge: z.object({ model: z.string(), settings }).optional(),
+  tasks: z.object({ count: z.int(), hash: z.string() }),
+  /** For scored responses: a hash of them, and how many there are. */
+  responses: z.object({ count: z.int(), hash: z.string() }).optional(),
+  /** By environment. */
+  rewards: z.record(z.string(), z.object({ envVersion: z.int(), version: z.string(), graph: z.unknown() })),
+});
+
+/** What was asked for. */
+export type Manifest = z.infer<typeof manifestSchema>;
+
+export function isRun(folder: string): boolean {
+  return existsSync(join(folder, FILES.manifest));
+}
+
+export async function readManifest(folder: string): Promise<Manifest> {
+  if (!isRun(folder))
+    throw new InputError(`${folder} is no run: it has no ${FILES.manifest}. Give the folder that --out named.`);
+  const place = join(folder, FILES.manifest);
+  return parseStored({ place, value: parseJson(place, await readText(place)) }, manifestSchema);
+}
+
+export async function* readTasks(path: string): AsyncGenerator<Task> {
+  for await (const entry of readJsonLines(path)) yield parseTask(entry);
+}
+
+/** Every line in the order written, retried ones too, without a last line that a crash has torn. */
+export async function* readRolloutLines(folder: string): AsyncGenerator<{ rollout: Rollout; line: Line }> {
+  const path = join(folder, FILES.rollouts);
+  if (!existsSync(path)) return;
+  for await (const line of readLines(path)) {
+    let value: unknown;
+    try {
+      const text = textOf(line);
+      if (text === "") continue;
+      value = parseJson(line.place, text);
+    } catch (error) {
+      if (line.isEnded) throw error;
+      return;
+    }
+    yield { rollout: parseRollout({ place: line.place, value }), line };
+  }
+}
+
+/** The rollouts that stand: for each task and sample, the last line. */
+export async function* readRollouts(folder: string): AsyncGenerator<Rollout> {
+  await readManifest(folder);
+  const keyOf = ({ task, sample }: Rollout): string => `${sample} ${task}`;
+  const last = new Map<string, number>();
+  for await (const { rollout, line } of readRolloutLines(folder)) last.set(keyOf(rollout), line.offset);
+  for await (const { rollout, line } of readRolloutLines(folder))
+    if (last.get(keyOf(rollout)) === line.offset) yield rollout;
+}
