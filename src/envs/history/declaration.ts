@@ -32,6 +32,8 @@ export interface VariableDeclaration<Kind extends string = string> {
   start: number | Range;
   /** Stated at the opening and never asked about, like a price or a capacity. */
   constant?: boolean;
+  /** A number such as a rank or an hour of the day, which no question adds up. */
+  ordinal?: boolean;
 }
 
 export interface FieldDeclaration<Kind extends string = string> {
@@ -39,6 +41,8 @@ export interface FieldDeclaration<Kind extends string = string> {
   is: Kind | Range;
   /** How corrections and questions name the field. */
   label: Words;
+  /** As for a variable. */
+  ordinal?: boolean;
 }
 
 export type State<Variable extends string = string, Memory = unknown> = Record<Variable, Int32Array> & {

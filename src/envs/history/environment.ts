@@ -73,10 +73,12 @@ function generate(world: World, { rng, level, options, turn }: Draw): TaskConten
 const answer: Measure<HistorySecret, string> = ({ task: { secret }, evidence }) => {
   const measured = measureAnswer(evidence, secret.answer, secret.type);
   if (measured.cause !== "wrong-answer") return measured;
-  const fault = Object.entries(secret.faults).find(([, faulty]) =>
-    isSameAnswer(measured.answer ?? "", faulty, secret.type),
+  const matching = Object.keys(secret.faults).filter((fault) =>
+    isSameAnswer(measured.answer ?? "", secret.faults[fault], secret.type),
   );
-  return fault ? { ...measured, cause: fault[0] } : measured;
+  // The naive reader has every habit at once, so any single one says more.
+  const single = matching.filter((fault) => !Object.hasOwn(NAIVE, fault));
+  return matching.length > 0 ? { ...measured, cause: (single.length > 0 ? single : matching).join(" or ") } : measured;
 };
 
 const checklist: Measure<HistorySecret, string> = async ({ task: { prompt, secret }, evidence, judge }) => {

@@ -25,7 +25,7 @@ export const SHORTCUTS: Record<string, Habits> = {
 /** At every level, a task is admitted only if this reader gets it wrong. */
 export const NAIVE: Record<string, Habits> = { "face-value": { ...FACE_VALUE, countsVoids: true } };
 
-/** Every fault that a wrong answer can be traced to. Where two give one answer, the first is named. */
+/** Every fault that a wrong answer can be traced to. */
 export const FAULTS: Record<string, Habits> = {
   "ignore-supposition": { ignoresSupposition: true },
   "ignore-chained-amendments": { stopsAtFirstAmendment: true },

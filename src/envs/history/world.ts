@@ -31,6 +31,7 @@ export interface Variable {
   label: Words;
   start: Range;
   constant: boolean;
+  ordinal: boolean;
 }
 
 export interface Field {
@@ -39,6 +40,7 @@ export interface Field {
   /** Undefined for a number. */
   kind: Kind | undefined;
   range: Range;
+  ordinal: boolean;
 }
 
 export type Values = Record<string, number>;
@@ -85,7 +87,7 @@ export function compileWorld(declaration: WorldDeclaration): World {
   const kindOf = (id: string): Kind =>
     kinds.find((kind) => kind.id === id) ?? fail(unknownChoice("kind", id, Object.keys(declaration.entities)));
   const variables = Object.entries(declaration.variables).map(
-    ([id, { of, holds, label, start, constant = false }], index): Variable => ({
+    ([id, { of, holds, label, start, constant = false, ordinal = false }], index): Variable => ({
       id,
       index,
       of: kindOf(of),
@@ -93,6 +95,7 @@ export function compileWorld(declaration: WorldDeclaration): World {
       label,
       start: typeof start === "number" ? [start, start] : start,
       constant,
+      ordinal,
     }),
   );
   const events = declaration
@@ -105,10 +108,10 @@ export function compileWorld(declaration: WorldDeclaration): World {
         apply,
         allowed,
         weight,
-        fields: Object.entries(fields).map(([id, { is, label }]) =>
+        fields: Object.entries(fields).map(([id, { is, label, ordinal = false }]) =>
           typeof is === "string"
-            ? { id, label, kind: kindOf(is), range: [0, 0] }
-            : { id, label, kind: undefined, range: is },
+            ? { id, label, ordinal, kind: kindOf(is), range: [0, 0] }
+            : { id, label, ordinal, kind: undefined, range: is },
         ),
       }),
     );

@@ -7,12 +7,14 @@ export const aggregation: Operators = {
     en: "What is the {quantity} of all the {kinds} added together {when}?",
     zh: "{when}，所有{kinds}的{quantity}合计是多少？",
     format: "number",
+    adds: true,
     solve: (reading, question, work) => sum(valuesAsked(reading, question, work)),
   },
   "total-change": {
     en: "What is the net change in {quantity} {span}, added up over all the {kinds}?",
     zh: "{span}，所有{kinds}的{quantity}净变化合计是多少？",
     format: "number",
+    adds: true,
     solve: (reading, question, work) => sum(netChanges(reading, question, work)),
   },
   count: {
@@ -37,6 +39,7 @@ export const aggregation: Operators = {
     en: "Add up every rise in the {quantity} of {a} {span}, and leave out the falls. What is the total?",
     zh: "{span}，把{a}的{quantity}每一次上升的幅度相加（不计下降），合计是多少？",
     format: "number",
+    adds: true,
     solve: (reading, question, work) =>
       sum(changesOfA(reading, question, work).map((change) => Math.max(0, rise(change)))),
   },
@@ -44,6 +47,7 @@ export const aggregation: Operators = {
     en: "Add up the size of every fall in the {quantity} of {a} {span}, and leave out the rises. What is the total, as a positive number?",
     zh: "{span}，把{a}的{quantity}每一次下降的幅度相加（不计上升），合计是多少？用正数作答。",
     format: "number",
+    adds: true,
     solve: (reading, question, work) =>
       sum(changesOfA(reading, question, work).map((change) => Math.max(0, -rise(change)))),
   },

@@ -60,6 +60,7 @@ export const audit: Operators = {
     en: "A reader skips every correction, but keeps all the other rules. Add up the {quantity} of all the {kinds} {when}. What is the true total minus this reader's total?",
     zh: "一位读者跳过所有更正，其余规则照常遵守。{when}，所有{kinds}的{quantity}合计的真实值减去这位读者算出的值是多少？",
     format: "number",
+    adds: true,
     solve: (reading, question, work) => sum(errorsOf(SHORTCUTS["ignore-corrections"], reading, question, work)),
   },
   "effect-of-retractions": {

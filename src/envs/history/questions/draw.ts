@@ -64,7 +64,7 @@ export const DRAWERS: { [S in Slot]: Drawer<S> } = {
   event: (_, { log }, rng) => rng.pick(log.world.events),
   amount: ({ event, record }, { log }, rng) =>
     pickIfAny(
-      (event ?? (log.records[record] as EventRecord).type).fields.filter(({ kind }) => !kind),
+      (event ?? (log.records[record] as EventRecord).type).fields.filter(({ kind, ordinal }) => !kind && !ordinal),
       rng,
     ),
   role: ({ event }, _, rng) =>

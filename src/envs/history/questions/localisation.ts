@@ -40,8 +40,8 @@ export const localisation: Operators = {
     solve: (reading, question, work) => lastOf(changesOfA(reading, question, work), 3)?.map(({ record }) => record),
   },
   "last-became": {
-    en: "Which event was the last {span} to change the {state} of {a} to {value}?",
-    zh: "{span}，哪个事件最后一次使{a}的{state}变为{value}？",
+    en: 'Which event was the last {span} to change the {state} of {a} to "{value}"?',
+    zh: "{span}，哪个事件最后一次使{a}的{state}变为“{value}”？",
     format: "record",
     solve: (reading, question, work) =>
       changesOfA(reading, question, work).findLast(({ after }) => after === question.value)?.record,

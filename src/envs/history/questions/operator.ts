@@ -66,6 +66,8 @@ export type Solution = number | string | (number | string)[] | undefined;
 
 export interface Operator extends Words {
   format: keyof typeof FORMATS;
+  /** It adds values of its quantity together. */
+  adds?: boolean;
   /** For a what-if: `solve` is then given the log as it would have been. */
   suppose?(question: Question): Supposition;
   solve(reading: Reading, question: Question, work: Work): Solution;

@@ -49,8 +49,8 @@ export const profile: Operators = {
     solve: statesAsked,
   },
   "in-state": {
-    en: "For which {kinds} is the {state} {value} {when}?",
-    zh: "{when}，哪些{kinds}的{state}是{value}？",
+    en: 'For which {kinds} is the {state} "{value}" {when}?',
+    zh: "{when}，哪些{kinds}的{state}是“{value}”？",
     format: "nameSet",
     solve(reading, question, work) {
       const wanted = work.name(question.value, question.state.holds);

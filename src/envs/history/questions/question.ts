@@ -41,7 +41,8 @@ function fill(operator: Operator, valueFor: (slot: Slot, question: Question) => 
 
 export function drawQuestion(operator: Operator, reading: Reading, rng: Rng): Question | undefined {
   const question = fill(operator, (slot, partial) => DRAWERS[slot](partial, reading, rng));
-  if (!question || !operator.en.includes("{kinds}")) return question;
+  if (!question || (operator.adds && question.quantity.ordinal)) return undefined;
+  if (!operator.en.includes("{kinds}")) return question;
   return reading.log.opening.cast[question.kind.index].length >= FEWEST_RANKED ? question : undefined;
 }
 

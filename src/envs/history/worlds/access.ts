@@ -44,12 +44,12 @@ export const access = defineWorld({
   },
   variables: {
     home: { of: "user", holds: "group", label: { en: "home group", zh: "所属组" }, start: [0, 2] },
-    pass: { of: "user", label: { en: "pass level", zh: "通行证等级" }, start: 0 },
-    effective: { of: "user", label: { en: "effective clearance", zh: "有效权限" }, start: 0 },
+    pass: { of: "user", label: { en: "pass level", zh: "通行证等级" }, ordinal: true, start: 0 },
+    effective: { of: "user", label: { en: "effective clearance", zh: "有效权限" }, ordinal: true, start: 0 },
     inside: { of: "user", label: { en: "time inside", zh: "累计停留分钟数" }, start: [0, 40] },
     parent: { of: "group", holds: "group", label: { en: "parent", zh: "上级组" }, start: NONE },
-    grant: { of: "group", label: { en: "own grant", zh: "自有授权" }, start: [1, 6] },
-    clearance: { of: "group", label: { en: "group clearance", zh: "组权限" }, start: 0 },
+    grant: { of: "group", label: { en: "own grant", zh: "自有授权" }, ordinal: true, start: [1, 6] },
+    clearance: { of: "group", label: { en: "group clearance", zh: "组权限" }, ordinal: true, start: 0 },
     required: { of: "door", label: { en: "required clearance", zh: "所需权限" }, start: 0, constant: true },
     entries: { of: "door", label: { en: "entry count", zh: "累计进入次数" }, start: [0, 6] },
   },
@@ -163,7 +163,7 @@ export const access = defineWorld({
     event({
       name: { en: "grant change", zh: "调整授权" },
       weight: 2,
-      fields: { group, level: { is: [0, 7], label: { en: "level", zh: "等级" } } },
+      fields: { group, level: { is: [0, 7], label: { en: "level", zh: "等级" }, ordinal: true } },
       rule: {
         en: "The group's own grant becomes the level. Refused if it is that already.",
         zh: "该用户组的自有授权变为该等级。若本就是该等级则拒绝。",
@@ -188,7 +188,7 @@ export const access = defineWorld({
     event({
       name: { en: "pass issue", zh: "发放通行证" },
       weight: 1.5,
-      fields: { user, level: { is: [4, 14], label: { en: "level", zh: "等级" } } },
+      fields: { user, level: { is: [4, 14], label: { en: "level", zh: "等级" }, ordinal: true } },
       rule: {
         en: "The user's pass level becomes the level. Refused unless the user's pass level is 0.",
         zh: "用户的通行证等级变为该等级。用户的通行证等级不是0则拒绝。",

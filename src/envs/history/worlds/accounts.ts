@@ -116,7 +116,7 @@ export const accounts = defineWorld({
     }),
     event({
       name: { en: "limit change", zh: "调整额度" },
-      fields: { account, size: { is: [10, 70], label: { en: "new limit", zh: "新额度" } } },
+      fields: { account, size: { is: [10, 70], label: { en: "new limit", zh: "新额度" }, ordinal: true } },
       rule: {
         en: "The overdraft limit becomes the new limit. Refused if the customer is frozen, or if the balance is below minus the new limit.",
         zh: "透支额度变为新额度。若客户处于冻结状态，或余额低于新额度的相反数，则拒绝。",

@@ -47,7 +47,7 @@ export const calls = defineWorld({
   },
   variables: {
     line: { of: "caller", holds: "queue", label: { en: "current queue", zh: "所在队列" }, start: NONE },
-    position: { of: "caller", label: { en: "position number", zh: "排位号" }, start: 0 },
+    position: { of: "caller", label: { en: "position number", zh: "排位号" }, ordinal: true, start: 0 },
     waited: { of: "caller", label: { en: "waiting time", zh: "累计等待时长" }, start: [0, 20] },
     talked: { of: "caller", label: { en: "talk time", zh: "累计通话时长" }, start: [0, 20] },
     size: { of: "queue", label: { en: "length", zh: "排队人数" }, start: 0 },

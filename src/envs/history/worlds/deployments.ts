@@ -28,9 +28,9 @@ export const deployments = defineWorld({
     },
   },
   variables: {
-    built: { of: "service", label: { en: "build version", zh: "构建版本号" }, start: 0 },
-    staged: { of: "service", label: { en: "staging version", zh: "预发版本号" }, start: 0 },
-    live: { of: "service", label: { en: "production version", zh: "生产版本号" }, start: [5, 20] },
+    built: { of: "service", label: { en: "build version", zh: "构建版本号" }, ordinal: true, start: 0 },
+    staged: { of: "service", label: { en: "staging version", zh: "预发版本号" }, ordinal: true, start: 0 },
+    live: { of: "service", label: { en: "production version", zh: "生产版本号" }, ordinal: true, start: [5, 20] },
     status: { of: "service", holds: "status", label: { en: "status", zh: "状态" }, start: UNFROZEN },
     recent: { of: "service", label: { en: "current request count", zh: "当前请求数" }, start: [0, 40] },
     served: { of: "service", label: { en: "lifetime request count", zh: "累计请求数" }, start: [40, 120] },

@@ -31,7 +31,7 @@ export const incidents = defineWorld({
   variables: {
     status: { of: "host", holds: "status", label: { en: "network status", zh: "网络状态" }, start: ONLINE },
     score: { of: "host", label: { en: "alert score", zh: "告警分" }, start: [0, 18] },
-    patch: { of: "host", label: { en: "patch level", zh: "补丁级别" }, start: [0, 4] },
+    patch: { of: "host", label: { en: "patch level", zh: "补丁级别" }, ordinal: true, start: [0, 4] },
     malware: { of: "host", label: { en: "malware strength", zh: "病毒强度" }, start: 0 },
     leaked: { of: "host", label: { en: "leaked total", zh: "累计泄露量" }, start: [0, 30] },
   },

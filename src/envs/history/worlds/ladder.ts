@@ -42,7 +42,7 @@ export const ladder = defineWorld({
     },
   },
   variables: {
-    rung: { of: "player", label: { en: "rung number", zh: "梯位号" }, start: 0 },
+    rung: { of: "player", label: { en: "rung number", zh: "梯位号" }, ordinal: true, start: 0 },
     condition: { of: "player", holds: "condition", label: { en: "condition", zh: "身体状况" }, start: FIT },
     tally: { of: "player", label: { en: "score tally", zh: "累计得分" }, start: [0, 30] },
     winnings: { of: "player", label: { en: "prize money", zh: "累计奖金" }, start: [0, 40] },

@@ -133,7 +133,7 @@ export const parcels = defineWorld({
     event({
       name: { en: "repacking", zh: "重新打包" },
       weight: 2,
-      fields: { parcel, kg: { is: [2, 15], label: { en: "new weight", zh: "新重量" } } },
+      fields: { parcel, kg: { is: [2, 15], label: { en: "new weight", zh: "新重量" }, ordinal: true } },
       rule: {
         en: "The parcel's weight becomes the new weight. Refused if the parcel is on a van whose load would then exceed its weight limit.",
         zh: "包裹的重量变为新重量。若包裹在车上，且该车的载货量会因此超过限重，则拒绝。",

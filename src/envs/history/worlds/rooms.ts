@@ -3,7 +3,7 @@ import { defineWorld, NONE, type State } from "../declaration.ts";
 const [OPENS, CLOSES] = [9, 17];
 const club = { is: "club", label: { en: "club", zh: "社团" } } as const;
 const room = { is: "room", label: { en: "room", zh: "房间" } } as const;
-const hour = { is: [OPENS, CLOSES - 1], label: { en: "hour", zh: "钟点" } } as const;
+const hour = { is: [OPENS, CLOSES - 1], label: { en: "hour", zh: "钟点" }, ordinal: true } as const;
 
 function fits(
   { venue, start, length }: State<"venue" | "start" | "length">,
@@ -45,7 +45,7 @@ export const rooms = defineWorld({
   },
   variables: {
     venue: { of: "club", holds: "room", label: { en: "booked room", zh: "所订房间" }, start: NONE },
-    start: { of: "club", label: { en: "start hour", zh: "开始钟点" }, start: 0 },
+    start: { of: "club", label: { en: "start hour", zh: "开始钟点" }, ordinal: true, start: 0 },
     length: { of: "club", label: { en: "booking length", zh: "预订时长" }, start: 0 },
     billed: { of: "club", label: { en: "billed total", zh: "累计费用" }, start: [0, 40] },
     rate: { of: "room", label: { en: "hourly rate", zh: "每小时租金" }, start: [3, 9], constant: true },
