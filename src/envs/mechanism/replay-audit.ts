@@ -73,6 +73,6 @@ async function ceiling(family: Family, tasks: Task<Secret>[]): Promise<Verdict> 
 }
 
 export const replayAudit = (family: Family): Record<string, EnvironmentCheck<Secret>> => ({
-  replay: (tasks) => repeats(family, tasks),
+  repeats: (tasks) => repeats(family, tasks),
   ceiling: (tasks) => ceiling(family, tasks),
 });

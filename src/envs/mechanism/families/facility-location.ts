@@ -53,7 +53,7 @@ export const facilityLocation: Family<Facilities, State, { id: number }> = {
   verb: "open_depot_at",
   hidden: ["opening", "service"],
   probes: "half",
-  luck: { constant: 0.25 },
+  luck: { constant: 0.3 },
   schema,
   sample(rng, level) {
     const point = () => [rng.int(0, 30), rng.int(0, 30)];
