@@ -24,21 +24,22 @@ const WHAT_IFS_A_LOG = 4;
 /** Answers that would be common enough to guess, and the share of them that is kept. */
 const THINNED: Record<string, number> = { "0": 0, "1": 0.15, "2": 0.25, "3": 0.4, "-1": 0.5 };
 
+const LENIENT_READERS = Object.values(NAIVE);
+const STRICT_READERS = [...Object.values(SHORTCUTS), ...LENIENT_READERS];
+
 function catchesShortcuts(asked: Asked, answer: string | undefined, reading: Reading, lexicon: Lexicon): boolean {
   const readers = reading.log.records.length >= SHORTCUTS_FAIL_FROM ? STRICT_READERS : LENIENT_READERS;
   return answer !== undefined && readers.every((habits) => answerOf(asked, reading.with(habits), lexicon) !== answer);
 }
 
-const LENIENT_READERS = Object.values(NAIVE);
-const STRICT_READERS = [...Object.values(SHORTCUTS), ...LENIENT_READERS];
-
 function findQuestion(operator: Operator, reading: Reading, lexicon: Lexicon, rng: Rng): Asked | undefined {
+  // The log as it is has been replayed already, so a what-if is first tried without its supposition.
+  const unsupposed = { ...operator, suppose: undefined };
   let whatIfs = 0;
   for (let tries = 0; tries < QUESTIONS_A_LOG && whatIfs < WHAT_IFS_A_LOG; tries++) {
     const question = drawQuestion(operator, reading, rng);
     if (!question) continue;
-    // The log as it is has been replayed already, so a what-if is first tried without its supposition.
-    const factual = { operator: { ...operator, suppose: undefined }, question };
+    const factual = { operator: unsupposed, question };
     let answer = answerOf(factual, reading, lexicon);
     if (!catchesShortcuts(factual, answer, reading, lexicon)) continue;
     const asked = { operator, question };

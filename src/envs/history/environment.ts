@@ -57,9 +57,6 @@ function generate(world: World, { rng, level, options, turn }: Draw): TaskConten
   if (answerKey(answer, type) === undefined) throw new RejectedDraw("the answer is too long");
 
   const prompt = writePrompt(reading.log, writeQuestion(admitted, reading.log, lexicon), lexicon, rng);
-  if (answerFromPrompt(world, prompt) !== answer) {
-    throw new Error(`world ${world.name}: a prompt reads back to another answer; two of its phrasings may be alike`);
-  }
   const faults: Record<string, string> = {};
   for (const [fault, habits] of Object.entries(FAULTS)) {
     if (habits.ignoresSupposition && !operator.suppose) continue;
@@ -76,7 +73,7 @@ const answer: Measure<HistorySecret, string> = ({ task: { secret }, evidence }) 
   const matching = Object.keys(secret.faults).filter((fault) =>
     isSameAnswer(measured.answer ?? "", secret.faults[fault], secret.type),
   );
-  // The naive reader has every habit at once, so any single one says more.
+  // A naive reader has many faults at once, so any single one says more.
   const single = matching.filter((fault) => !Object.hasOwn(NAIVE, fault));
   return matching.length > 0 ? { ...measured, cause: (single.length > 0 ? single : matching).join(" or ") } : measured;
 };

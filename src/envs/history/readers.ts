@@ -4,7 +4,8 @@ export interface Habits {
   ignoresCorrections?: boolean;
   /** Takes a late entry to have happened when it was written. */
   ignoresLateness?: boolean;
-  readsTailOnly?: boolean;
+  /** The share of the log, from its start, that goes unread. */
+  skips?: number;
   countsVoids?: boolean;
   /** Follows a retraction or correction of an event, but no record that amends such a record. */
   stopsAtFirstAmendment?: boolean;
@@ -19,11 +20,14 @@ export const SHORTCUTS: Record<string, Habits> = {
   "ignore-late-entries": { ignoresLateness: true },
   "ignore-corrections": { ignoresCorrections: true },
   "ignore-retractions": { ignoresRetractions: true },
-  "tail-only": { readsTailOnly: true },
+  "tail-only": { skips: 0.5 },
 };
 
-/** At every level, a task is admitted only if this reader gets it wrong. */
-export const NAIVE: Record<string, Habits> = { "face-value": { ...FACE_VALUE, countsVoids: true } };
+/** At every level, a task is admitted only if these readers get it wrong. */
+export const NAIVE: Record<string, Habits> = {
+  "opening-only": { skips: 1 },
+  "face-value": { ...FACE_VALUE, countsVoids: true },
+};
 
 /** Every fault that a wrong answer can be traced to. */
 export const FAULTS: Record<string, Habits> = {

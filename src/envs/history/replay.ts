@@ -58,8 +58,8 @@ function orderWritten({ records }: Log): number[] {
 /** Which records are struck out, and the corrected values of events. */
 function resolve({ records }: Log, habits: Habits, { without, instead }: Supposition) {
   const struck = new Uint8Array(records.length);
-  const corrected: (Values | undefined)[] = new Array(records.length);
-  if (habits.readsTailOnly) struck.fill(1, 0, Math.floor(records.length / 2));
+  const corrected: (Values | undefined)[] = new Array(records.length).fill(undefined);
+  struck.fill(1, 0, Math.floor(records.length * (habits.skips ?? 0)));
   if (without !== undefined) struck[without] = 1;
   const correct = (index: number, field: Field, value: number): void => {
     corrected[index] = { ...(corrected[index] ?? (records[index] as EventRecord).values), [field.id]: value };
@@ -86,9 +86,8 @@ export function replay(log: Log, habits: Habits = {}, supposition: Supposition =
   const { struck, corrected } = resolve(log, habits, supposition);
   const state = openState(world, opening);
   const timeline: Timeline = { events: [], changes: world.variables.map(() => []) };
-  const watched = world.variables
-    .filter((variable) => !variable.constant)
-    .map(({ id, index }) => ({ now: state[id], known: state[id].slice(), changes: timeline.changes[index] }));
+  const tables = world.variables.map(({ id }) => state[id]);
+  const seen = world.variables.map(({ constant, index }) => (constant ? [] : opening.values[index].slice()));
 
   for (const index of habits.ignoresLateness ? orderWritten(log) : orderByTime(log)) {
     const written = records[index] as EventRecord;
@@ -100,10 +99,13 @@ export function replay(log: Log, habits: Habits = {}, supposition: Supposition =
     const accepted = perform(world, state, type, values);
     timeline.events.push({ record, time, type, values, accepted });
     if (!accepted) continue;
-    for (const { now, known, changes } of watched) {
-      for (let entity = 0; entity < now.length; entity++) {
+    // Indexed, since this is where generation spends most of its time.
+    for (let variable = 0; variable < tables.length; variable++) {
+      const now = tables[variable];
+      const known = seen[variable];
+      for (let entity = 0; entity < known.length; entity++) {
         if (now[entity] === known[entity]) continue;
-        changes.push({ record, time, entity, before: known[entity], after: now[entity] });
+        timeline.changes[variable].push({ record, time, entity, before: known[entity], after: now[entity] });
         known[entity] = now[entity];
       }
     }

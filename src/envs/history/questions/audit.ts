@@ -13,8 +13,8 @@ function errorsOf(habits: Habits, reading: Reading, question: Question, work: Wo
 }
 
 const CARELESS = {
-  en: "A careless reader skips every correction and retraction, and takes each late entry to have happened when it was written, but keeps all the other rules.",
-  zh: "一位粗心的读者跳过所有更正和撤回，并把每条补记当作发生在写下之时，其余规则照常遵守。",
+  en: "A careless reader pays no heed to any correction or retraction, and takes each late entry to have happened when it was written, but keeps all the other rules.",
+  zh: "一位粗心的读者不理会任何更正和撤回，并把每条补记当作发生在写下之时，其余规则照常遵守。",
 };
 
 export const audit: Operators = {
@@ -38,7 +38,7 @@ export const audit: Operators = {
     solve: (reading, question, work) => amountOf(eventsAsked(reading, question, false, work), question, work),
   },
   "order-by-refusals": {
-    en: 'Take the "{event}" events {span} that count but were refused, and count them by their {role}. Rank all the {kinds} by that count, highest first.',
+    en: 'Take the "{event}" events {span} that count but were refused. Rank all the {kinds} by how many of these have them as the {role}, most first.',
     zh: "{span}，把有效但被拒绝的“{event}”事件按{role}分别计数。请把所有{kinds}按次数从多到少排列。",
     format: "names",
     solve: (reading, question, work) => ranked(tallies(reading, question, false, work), work),
@@ -57,15 +57,15 @@ export const audit: Operators = {
       namesWhere(errorsOf(FACE_VALUE, reading, question, work), (error) => error !== 0, work),
   },
   "effect-of-corrections": {
-    en: "A reader skips every correction, but keeps all the other rules. Add up the {quantity} of all the {kinds} {when}. What is the true total minus this reader's total?",
-    zh: "一位读者跳过所有更正，其余规则照常遵守。{when}，所有{kinds}的{quantity}合计的真实值减去这位读者算出的值是多少？",
+    en: "A reader pays no heed to any correction, and so takes each detail as it was first written, but keeps all the other rules. Add up the {quantity} of all the {kinds} {when}. What is the true total minus this reader's total?",
+    zh: "一位读者不理会任何更正（各项内容都按最初所写），其余规则照常遵守。{when}，所有{kinds}的{quantity}合计的真实值减去这位读者算出的值是多少？",
     format: "number",
     adds: true,
     solve: (reading, question, work) => sum(errorsOf(SHORTCUTS["ignore-corrections"], reading, question, work)),
   },
   "effect-of-retractions": {
-    en: "A reader skips every retraction, but keeps all the other rules. What is the true {quantity} of {a} {when}, minus the figure that this reader gets?",
-    zh: "一位读者跳过所有撤回，其余规则照常遵守。{when}，{a}的{quantity}的真实值减去这位读者算出的值是多少？",
+    en: "A reader pays no heed to any retraction, and so strikes no record out, but keeps all the other rules. What is the true {quantity} of {a} {when}, minus the figure that this reader gets?",
+    zh: "一位读者不理会任何撤回（不划掉任何记录），其余规则照常遵守。{when}，{a}的{quantity}的真实值减去这位读者算出的值是多少？",
     format: "number",
     solve: (reading, question, work) => errorsOf(SHORTCUTS["ignore-retractions"], reading, question, work)[question.a],
   },

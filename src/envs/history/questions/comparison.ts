@@ -10,7 +10,7 @@ export const comparison: Operators = {
       valueAsked(reading, question, question.a, work) - valueAsked(reading, question, question.b, work),
   },
   "change-gap": {
-    en: "Take the net change in {quantity} {span}. What is that of {a} minus that of {b}?",
+    en: "Consider the {quantity} {span}. What is the net change for {a} minus the net change for {b}?",
     zh: "{span}，{a}的{quantity}净变化减去{b}的{quantity}净变化是多少？",
     format: "number",
     solve(reading, question, work) {
@@ -19,7 +19,7 @@ export const comparison: Operators = {
     },
   },
   "peak-gap": {
-    en: "Take the highest {quantity} held {span}, the starting value included. What is that of {a} minus that of {b}?",
+    en: "A peak is the highest {quantity} reached {span}, the period's starting value included. What is the peak of {a} minus the peak of {b}?",
     zh: "{span}，{a}的{quantity}最高值减去{b}的{quantity}最高值是多少？最高值含起始值。",
     format: "number",
     solve(reading, question, work) {

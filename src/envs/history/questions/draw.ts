@@ -94,7 +94,7 @@ export const DRAWERS: { [S in Slot]: Drawer<S> } = {
   },
   nth(question, reading, rng) {
     const { length } = acceptedInSpan(question, reading);
-    return length > 0 ? rng.int(Math.ceil(length / 2), length) : undefined;
+    return length > 1 ? rng.int(Math.ceil((length + 1) / 2), length) : undefined;
   },
   instead: ({ amount }, _, rng) => rng.int(...amount.range),
 };

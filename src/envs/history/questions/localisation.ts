@@ -47,7 +47,7 @@ export const localisation: Operators = {
       changesOfA(reading, question, work).findLast(({ after }) => after === question.value)?.record,
   },
   "nth-accepted": {
-    en: 'Number the accepted "{event}" events {span} from 1, in the order in which they happened. Which record reports number {nth}?',
+    en: 'Line up the accepted "{event}" events {span} in the order in which they happened. Which event is in place {nth}, if the earliest is in place 1?',
     zh: "{span}，按实际发生的先后，第{nth}个被接受的“{event}”事件是哪条记录？",
     format: "record",
     solve: (reading, question, work) => eventsAsked(reading, question, true, work)[question.nth - 1]?.record,

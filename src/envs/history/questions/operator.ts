@@ -44,7 +44,11 @@ export interface Work {
 }
 
 export const FORMATS = {
-  number: { type: "number", en: "a whole number in digits", zh: "一个整数（用阿拉伯数字）" },
+  number: {
+    type: "number",
+    en: "a whole number in digits, with a minus sign if it is negative,",
+    zh: "一个整数（用阿拉伯数字，负数带负号）",
+  },
   record: { type: "number", en: "the record's number", zh: "记录的编号" },
   name: { type: "name", en: "one name", zh: "一个名称" },
   names: { type: "list", en: "the names in order, divided by commas,", zh: "按顺序排列的名称，用逗号分隔" },

@@ -43,7 +43,7 @@ export const profile: Operators = {
     solve: valuesAsked,
   },
   states: {
-    en: 'Give the {state} of each of the {kinds} {when}, in the order of the opening position. Write "none" where there is none.',
+    en: 'Give the {state} of each of the {kinds} {when}, in the order of the opening position. If one has no {state}, write "none" in its place.',
     zh: "{when}，各{kinds}的{state}分别是什么？按初始状态中的顺序写出，没有的写“无”。",
     format: "names",
     solve: statesAsked,
@@ -58,7 +58,7 @@ export const profile: Operators = {
     },
   },
   "last-states": {
-    en: 'Take the last three changes in the {state} of {a} {span}. What was it after each, earliest first? Write "none" where there was none.',
+    en: 'Take the last three changes in the {state} of {a} {span}. What was it after each, earliest first? If a change left it with no {state}, write "none" in that place.',
     zh: "{span}，{a}的{state}最后三次变化之后各是什么？按时间先后写出，没有的写“无”。",
     format: "names",
     solve: (reading, question, work) =>

@@ -27,8 +27,8 @@ export const ranking: Operators = {
     solve: (reading, question, work) => ranked(valuesAsked(reading, question, work), work),
   },
   "bottom-three": {
-    en: "Which three {kinds} have the lowest {quantity} {when}? Give the lowest first.",
-    zh: "{when}，{quantity}最低的三个{kinds}是哪些？从最低的写起。",
+    en: "Rank all the {kinds} by {quantity} {when}, lowest first, and give the first three.",
+    zh: "{when}，请把所有{kinds}按{quantity}从低到高排列，只写出前三个。",
     format: "names",
     solve: (reading, question, work) => ranked(valuesAsked(reading, question, work), work, "up").slice(0, 3),
   },
