@@ -3,7 +3,7 @@ import { quote } from "../core/errors.ts";
 import { say } from "../core/messages.ts";
 import { toolCall } from "../core/tools.ts";
 import { scriptedPolicies } from "../rollout/policies.ts";
-import { answersOf } from "./payoff.ts";
+import { answersOf, junkPolicies } from "./payoff.ts";
 import { type Play, Trial } from "./trial.ts";
 
 /** Looks for the secret in all that a policy can see without doing the work. */
@@ -95,12 +95,13 @@ function findCopiedAnswer(trial: Trial, visible: string[]): string | undefined {
 }
 
 /** Catches an environment that shows its secret wholesale, such as in a dump of its state or in an error. */
-async function findMarker({ env, tasks, scorer, signal }: Trial): Promise<string | undefined> {
+async function findMarker(trial: Trial): Promise<string | undefined> {
+  const { env, tasks, scorer, signal } = trial;
   const marked = tasks
     .filter(({ secret }) => secret !== null && typeof secret === "object" && !Array.isArray(secret))
     .slice(0, MARKED_TASKS)
     .map((task) => ({ ...task, secret: { marker: MARKER, ...(task.secret as object) } }));
-  for (const policy of [callEveryTool, ...Object.values(scriptedPolicies(env))]) {
+  for (const policy of [callEveryTool, ...Object.values({ ...junkPolicies(trial), ...scriptedPolicies(env) })]) {
     const plays = await new Trial(env, marked, scorer, signal).play("marked", policy);
     const leak = plays.find((play) => observed(play).some((text) => text.includes(MARKER)));
     if (leak) return `a marker that was put in the secret of ${leak.task.id} came back in a reply`;

@@ -96,7 +96,7 @@ export function answersOf(trial: Trial): (string | undefined)[] {
 
 const BAD_ARGUMENTS = ['{"n":', "[1]", "null", '"{}"'];
 
-function junkPolicies(trial: Trial): Record<string, ScriptedPolicy> {
+export function junkPolicies(trial: Trial): Record<string, ScriptedPolicy> {
   const always = (text: string) => () => () => say(text);
   const answers = [...new Set([...answersOf(trial).flatMap((answer) => answer ?? []), "0", "1"])];
   const badCalls: ScriptedPolicy =

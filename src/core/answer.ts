@@ -116,8 +116,8 @@ function itemKey(text: string): string {
 }
 
 function itemKeys(text: string): string[] {
-  return undecorated(text)
-    .replace(/^[ \t]*(?:[-*•]|\d+[.)]) /gm, "")
+  // On a single line, a dash may be a minus.
+  return undecorated(text.includes("\n") ? text.replace(/^[ \t]*(?:[-*•]|\d+[.)]) /gm, "") : text)
     .split(/[,;、\n→]|-?>| and /)
     .filter((item) => item.trim() !== "")
     .map(itemKey);

@@ -21,7 +21,11 @@ export async function evaluateGraph(
 
   const leafValue = async (id: string, leaf: Leaf): Promise<number> => {
     const result = await measure(leaf);
-    const { value, figures: own, ...note } = typeof result === "object" ? result : { value: result, figures: {} };
+    const {
+      value,
+      figures: own,
+      ...note
+    } = result && typeof result === "object" ? result : { value: result as number, figures: {} };
     // Clipping would hide a broken measure, and NaN would be stored as null.
     if (typeof value !== "number" || !(value >= -TOLERANCE && value <= 1 + TOLERANCE)) {
       throw new RangeError(`measure "${leaf.measure}" gave ${value}, which is not a number from 0 to 1`);

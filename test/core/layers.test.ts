@@ -1,0 +1,37 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { expect, test } from "vitest";
+import { fromRoot } from "../support/tools.ts";
+
+const RANK = {
+  core: 0,
+  reward: 1,
+  models: 1,
+  sandbox: 1,
+  rollout: 2,
+  envs: 3,
+  audit: 4,
+  actions: 5,
+  "index.ts": 6,
+  cli: 7,
+};
+
+test("imports point down, and only the registry reaches into an environment kind", () => {
+  const source = fromRoot("src");
+  const kindOf = (path) => /^envs\/([^/]+)\//.exec(path)?.[1];
+  const imports = readdirSync(source, { recursive: true })
+    .filter((file) => file.endsWith(".ts"))
+    .flatMap((file) =>
+      [...readFileSync(join(source, file), "utf8").matchAll(/(?:from |import\()"(\.[^"]+)"/g)].map(([, path]) => [
+        file,
+        relative(source, join(source, dirname(file), path)),
+      ]),
+    );
+  const isWrong = ([from, to]) => {
+    const [above, below] = [from, to].map((path) => path.split("/")[0]);
+    if (above !== below && !(RANK[above] > RANK[below])) return true;
+    return kindOf(to) !== undefined && kindOf(to) !== kindOf(from) && from !== "envs/registry.ts";
+  };
+  expect(imports.length).toBeGreaterThan(100);
+  expect(imports.filter(isWrong)).toEqual([]);
+});
