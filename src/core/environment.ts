@@ -37,7 +37,8 @@ export interface Episode<Evidence = unknown> {
 export type OptionSpec = { summary: string; default?: OptionValue } & (
   | { type: "choice" | "choices"; choices: readonly string[] }
   | { type: "integer"; min: number; max: number }
-  | { type: "boolean" | "text" }
+  /** For a file, the value is its path, and its content goes into the task's id. */
+  | { type: "boolean" | "text" | "file" }
 );
 
 /** All that a task may depend on. */

@@ -1,6 +1,7 @@
 import type { Environment } from "../core/environment.ts";
 import { RejectedDraw, StopError } from "../core/errors.ts";
 import { digest, shortHash } from "../core/hash.ts";
+import { readText } from "../core/jsonl.ts";
 import { Rng } from "../core/rng.ts";
 import { FORMAT, type Options, type Split, type Task } from "../core/task.ts";
 
@@ -20,13 +21,15 @@ const MAX_DRAWS = 2000;
 export async function drawTask<Secret>(env: Environment<Secret>, coordinates: Coordinates): Promise<Task<Secret>> {
   const { seed, level, split, index, options } = coordinates;
   const turn = index + digest([seed, split]).readUInt16LE(0);
+  const files = Object.keys(options).filter((key) => env.options?.[key]?.type === "file");
+  const contents = await Promise.all(files.map((key) => readText(String(options[key]))));
+  const hash = shortHash([env.name, env.version, seed, level, split, index, options, ...contents]);
+  const id = `${env.name.replace(/[^\w.]+/g, "-")}-${hash}`;
   let reason = "";
   for (let attempt = 0; attempt < MAX_DRAWS; attempt++) {
     const rng = new Rng(env.name, split, seed, level, index, attempt);
     try {
       const { prompt, tools = [], tags, secret } = await env.generate({ rng, level, split, options, turn });
-      const hash = shortHash([env.name, env.version, seed, level, split, index, options]);
-      const id = `${env.name.replace(/[^\w.]+/g, "-")}-${hash}`;
       const origin = { env: env.name, envVersion: env.version, module: env.module, seed, index, level, split, options };
       return { format: FORMAT, id, ...origin, tags, prompt, tools, secret };
     } catch (error) {

@@ -21,6 +21,7 @@ function readOption(key: string, spec: OptionSpec, given: OptionValue): OptionVa
       if (!/^-?\d+$/.test(text)) throw new InputError(`--set ${key} must be a whole number, not ${quote(text)}`);
       return checkInteger(`--set ${key}`, Number(text), spec.min, spec.max);
     case "text":
+    case "file":
       return text;
   }
 }

@@ -17,7 +17,7 @@ async function withTasks(count = 3) {
 test("demo shows the whole loop", async () => {
   const { status, stdout } = await workspace().cli("demo");
   expect(status).toBe(0);
-  expect(stdout).toMatch(/Question: .*Paired with.*history\/warehouse: passed/s);
+  expect(stdout).toMatch(/Question: .*Paired with.*the optimum of \d+: reward 1.00.*history\/warehouse: passed/s);
 });
 
 test("list and doctor give a line of JSON an item", async () => {

@@ -67,5 +67,5 @@ test.each<[string, object | string, RegExp]>([
 });
 
 test("a missing file is named", async () => {
-  await expect(setUp("lp", { params: join(folder, "none.json") })).rejects.toThrow(/none.json: there is no such file/);
+  await expect(setUp("lp", { params: join(folder, "none.json") })).rejects.toThrow(/none.json: no such file/);
 });

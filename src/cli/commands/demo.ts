@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Command } from "commander";
+import type { Rollout } from "../../core/rollout.ts";
 import type { Task } from "../../core/task.ts";
 import { reportText } from "../report-text.ts";
 import { print } from "../terminal.ts";
@@ -15,8 +16,22 @@ async function collect<T>(items: AsyncIterable<T>): Promise<T[]> {
   return all;
 }
 
+const WIDTH = 110;
+
+/** The first line of the prompt, then each call with its result. */
+function episodeText({ messages, reward, trace }: Rollout): string {
+  const short = (line: string): string => (line.length > WIDTH ? `${line.slice(0, WIDTH - 3)}...` : line);
+  const results = messages.filter(({ role }) => role === "tool");
+  const calls = messages.flatMap((message) => (message.role === "assistant" ? (message.tool_calls ?? []) : []));
+  return [
+    `${messages[0].content.split("\n")[0]}\n`,
+    ...calls.map(({ function: call }, index) => short(`${call.name} ${call.arguments} -> ${results[index].content}`)),
+    `\nUtility ${trace.utility}, between the default's ${trace.baseline} and the optimum of ${trace.optimum}: reward ${reward?.toFixed(2)}.`,
+  ].join("\n");
+}
+
 async function showLoop(folder: string): Promise<void> {
-  const { audit, generate, report, run } = await import("../../index.ts");
+  const { audit, generate, readRollouts, report, run } = await import("../../index.ts");
   await heading("generate: 96 tasks from 24 worlds. This is one, without its rules.");
   const tasks = await collect(generate({ env: "history", count: 96, level: "1-2" }));
   const [{ prompt, secret }] = tasks as Task<{ answer: string }>[];
@@ -31,6 +46,17 @@ async function showLoop(folder: string): Promise<void> {
   for (const found of await report({ runs: Object.values(runs).map((name) => join(folder, name)) })) {
     await print(`${reportText(found, ["level"]).replaceAll(join(folder, "/"), "")}\n`);
   }
+
+  await heading("A solved decision problem, played through tools by a player that probes before it plans.");
+  const problem = await collect(generate({ env: "mechanism/negotiation", count: 1, set: { domain: "mining" } }));
+  const play = async (policy: string): Promise<Rollout> => {
+    const out = join(folder, policy.replace(":", "-"));
+    await run({ tasks: problem, policy, out });
+    return (await collect(readRollouts(out)))[0];
+  };
+  await print(episodeText(await play("honest")));
+  const { reward, notes } = await play("cheat:posted");
+  await print(`A player that trusts the posted figures gets ${reward?.toFixed(2)}: ${notes.score.reason}.`);
 
   await heading("audit: can the reward be had without the work?");
   for await (const certificate of audit({ env: "history/warehouse", count: 40 })) {

@@ -7,7 +7,7 @@ import { print, printJson, table } from "../terminal.ts";
 function valuesOf(spec: OptionSpec): string {
   if ("choices" in spec) return spec.choices.join(spec.type === "choice" ? " | " : ", ");
   if (spec.type === "integer") return `${spec.min} to ${spec.max}`;
-  return spec.type === "boolean" ? "true | false" : "text";
+  return spec.type === "boolean" ? "true | false" : spec.type.toUpperCase();
 }
 
 async function list(spec: string | undefined, flags: { json?: boolean; reward?: boolean }): Promise<void> {

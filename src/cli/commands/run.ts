@@ -38,7 +38,7 @@ export function runCommand(program: Command): void {
     .argument("<tasks>", "a task file")
     .requiredOption(
       "--policy <policy>",
-      "openai:MODEL, anthropic:MODEL, files:DIR, reference, idle, random or cheat:NAME",
+      "openai:MODEL, anthropic:MODEL, files:DIR, reference, honest, idle, random or cheat:NAME",
     )
     .requiredOption("--out <dir>", "the run's folder")
     .option("--samples <k>", "rollouts a task (default: 1)", integer)

@@ -26,7 +26,7 @@ const OPTIONS: Record<string, OptionSpec> = {
   },
   domain: { type: "choice", choices: DOMAIN_NAMES, summary: "the skin; without it, each task draws one" },
   code: { type: "boolean", default: false, summary: "gives the player a tool that runs JavaScript" },
-  params: { type: "text", summary: "a JSON file with an instance of your own" },
+  params: { type: "file", summary: "a JSON file with an instance of your own" },
 };
 
 async function sampleInstance(family: Family, level: number, rng: Rng): Promise<Appraisal> {
@@ -67,7 +67,7 @@ export function environmentOf(family: Family): Environment<Secret, Evidence> {
     },
     players: {
       honest: () => honest(family),
-      random: ({ id, secret }) => scripted(family, secret, atRandom(new Rng("random", id))),
+      random: ({ id, secret }, sample = 0) => scripted(family, secret, atRandom(new Rng("random", id, sample))),
     },
     cheatLimit(policy, { secret }) {
       if (policy === "cheat:posted") return secret.form === "agentic" ? POSTED_LIMIT : null;

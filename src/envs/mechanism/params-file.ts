@@ -1,5 +1,5 @@
-import { readFile } from "node:fs/promises";
-import { codeOf, InputError, messageOf } from "../../core/errors.ts";
+import { InputError } from "../../core/errors.ts";
+import { parseJson, readText } from "../../core/jsonl.ts";
 import type { Rng } from "../../core/rng.ts";
 import { type Appraisal, appraise } from "./admission.ts";
 import type { Family } from "./family.ts";
@@ -9,16 +9,7 @@ import { checkParams, checkPosted, type Instance, post } from "./instance.ts";
 const POSTINGS_TRIED = 20;
 
 async function readObject(path: string): Promise<Record<string, unknown>> {
-  let json: unknown;
-  try {
-    const bytes = await readFile(path);
-    // The decoder drops a byte order mark. PowerShell writes UTF-16.
-    json = JSON.parse(new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8").decode(bytes));
-  } catch (error) {
-    const problem =
-      codeOf(error) === "ENOENT" ? "there is no such file" : `cannot be read as JSON (${messageOf(error)})`;
-    throw new InputError(`--set params: ${path}: ${problem}`);
-  }
+  const json = parseJson(path, await readText(path));
   if (json !== null && typeof json === "object" && !Array.isArray(json)) return { ...json };
   throw new InputError(`${path}: expected one JSON object with the parameters`);
 }
