@@ -40,7 +40,7 @@ type PolicyMaker = (env: Environment, task: Task, sample: number) => Policy;
 async function policyMaker({ policy, settings }: RunOptions, bench: Workbench, tasks: TaskSet): Promise<PolicyMaker> {
   if (typeof policy !== "string" || isModelSpec(policy)) {
     const model = await bench.model(policy, settings);
-    return (_, task, sample) => (view) => model.complete({ ...view, key: `${task.id} ${sample}` });
+    return (_, task, sample) => (view) => model.complete({ key: `${task.id} ${sample}`, ...view });
   }
   const scripts = new Map<Environment, ScriptedPolicy>();
   for (const env of tasks.environments.values()) {
@@ -78,17 +78,14 @@ export async function run(options: RunOptions): Promise<RunResult> {
     store = opened;
     for (const usage of [store.spentByPolicy, store.spentByJudge]) addUsage(bench.budget.spent, usage);
 
+    const salvage = (rollout: Rollout): void => opened.append(rollout);
     const make = async ({ index, sample }: Slot): Promise<Rollout> => {
       const { task, env } = tasks.at(index);
       const episode = { env, task, policyName, sample, scorer: bench.scorer(env), signal };
       const played = opened.played(index, sample);
       if (played) return { ...(await replayEpisode(episode, played)), usage: played.usage };
-      return runEpisode({
-        ...episode,
-        policy: makePolicy(env, task, sample),
-        cut,
-        salvage: (rollout) => opened.append(rollout),
-      });
+      // In Node 20, a spread that comes first and is then added to costs several microseconds.
+      return runEpisode({ policy: makePolicy(env, task, sample), cut, salvage, ...episode });
     };
     const total = tasks.spool.length * samples;
     const tally = await fillStore(

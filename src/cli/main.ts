@@ -37,6 +37,9 @@ const program = new Command("gymsmith")
   );
 for (const add of COMMANDS) add(program);
 
+// Requests and rollouts are mostly too large for the default pool, and a buffer of their own is slow to get.
+Buffer.poolSize = 2 ** 18;
+
 // A reader such as `head` may leave early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") tell(`error: the output could not be written: ${error.message}`);

@@ -77,6 +77,7 @@ function fold(text: string): string {
 }
 
 function undecorated(value: string): string {
+  if (/^[a-z\d,-]*$/i.test(value)) return value;
   const text = fold(value)
     .replace(/\\(?:text|mathrm|mathbf)(?:bf)?\{([^{}]*)\}/g, "$1")
     .replace(/\{,\}/g, ",")
@@ -99,6 +100,7 @@ export function parseNumber(text: string): number | undefined {
 
 /** Equal for two spellings of one number, and exact however many digits it has. */
 function numberKey(text: string): string | undefined {
+  if (/^-?[1-9]\d*$/.test(text)) return `${text}.`;
   const value = parseNumber(text);
   if (value === undefined) return undefined;
   const [whole, fraction = ""] = text.replace(/[^\d.]/g, "").split(".");
@@ -120,7 +122,7 @@ function itemKeys(text: string): string[] {
   return undecorated(text.includes("\n") ? text.replace(/^[ \t]*(?:[-*•]|\d+[.)]) /gm, "") : text)
     .split(/[,;、\n→]|-?>| and /)
     .filter((item) => item.trim() !== "")
-    .map(itemKey);
+    .map((item) => itemKey(item.trim()));
 }
 
 /** Equal for two spellings of one answer. Undefined where the text is no answer of this type. */

@@ -145,7 +145,7 @@ export async function* readJsonLines(path: string): AsyncGenerator<Entry> {
       document.push(text);
     } else if (text !== "") {
       // JSON holds no bare carriage return inside a string, so between two objects it ends a line.
-      for (const part of text.split(/(?<=\})\r+(?=\{)/))
+      for (const part of text.includes("\r") ? text.split(/(?<=\})\r+(?=\{)/) : [text])
         yield { place: line.place, value: parseJson(line.place, part) };
     }
   }

@@ -36,7 +36,11 @@ function blocksOf(message: Message): object[] {
   return [...reasoning_blocks, ...(said.length > 0 ? said : [{ type: "text", text: "(no reply)" }])];
 }
 
-function write(model: string, { messages, tools, schema }: ModelRequest, settings: ModelSettings): object {
+function write(
+  model: string,
+  { messages, tools, schema }: ModelRequest,
+  settings: ModelSettings,
+): Record<string, unknown> {
   const system = messages.filter(({ role }) => role === "system").map(({ content }) => content);
   if (schema) system.push(`Reply with JSON of this schema: ${JSON.stringify(schema)}`);
   const turns: { role: string; content: object[] }[] = [];

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Dispatcher, EnvHttpProxyAgent } from "undici";
 import { codeOf, InputError, messageOf, StopError } from "../core/errors.ts";
+import { encodeTranscript } from "../core/transcript-json.ts";
+import { exchange, type HttpReply } from "./exchange.ts";
 import { errorFor, ProviderError } from "./provider-error.ts";
 import type { Connection } from "./settings.ts";
 
@@ -20,9 +22,10 @@ export function endpointOf(baseUrl: string, path: string): URL {
 }
 
 /** A lone surrogate, which a model can produce, makes strict servers refuse the whole transcript. */
-function encode(body: unknown): string {
-  const json = JSON.stringify(body);
-  if (!/\\ud[89a-f]/.test(json)) return json;
+function encode(body: Record<string, unknown>): Buffer | string {
+  const { messages } = body;
+  const bytes = Array.isArray(messages) ? encodeTranscript({ ...body, messages }) : undefined;
+  if (bytes && !bytes.includes("\\ud")) return bytes;
   return JSON.stringify(body, (_, value: unknown) => (typeof value === "string" ? value.toWellFormed() : value));
 }
 
@@ -51,7 +54,7 @@ export class Endpoint {
   }
 
   /** `read` throws a `ProviderError` on a body that is no reply, which is then tried again like any other. */
-  async post<T>(body: unknown, read: (json: unknown) => T, signal?: AbortSignal): Promise<T> {
+  async post<T>(body: Record<string, unknown>, read: (json: unknown) => T, signal?: AbortSignal): Promise<T> {
     const { retries = 5, maxWait = 600, onWarning } = this.connection;
     const json = encode(body);
     for (let attempt = 0, waited = 0; ; attempt++) {
@@ -80,37 +83,29 @@ export class Endpoint {
     }
   }
 
-  async #send(body: string, signal: AbortSignal | undefined): Promise<unknown> {
+  async #send(body: Buffer | string, signal: AbortSignal | undefined): Promise<unknown> {
     const { origin, pathname, search } = this.url;
-    let response: Dispatcher.ResponseData;
-    let text: string;
+    let reply: HttpReply;
     try {
-      response = await this.#dispatcher.request({
-        origin,
-        path: pathname + search,
-        method: "POST",
-        headers: this.#headers,
-        body,
-        signal,
-      });
-      text = await response.body.text();
+      const request = { origin, path: pathname + search, method: "POST", headers: this.#headers, body };
+      reply = await exchange(this.#dispatcher, request, signal);
     } catch (error) {
       throw new ProviderError(
         `no reply from ${origin}: ${codeOf(error) === "ECONNREFUSED" ? "connection refused" : messageOf(error)}`,
       );
     }
-    const { statusCode, headers } = response;
+    const { status, retryAfter, text } = reply;
     let json: { error?: unknown } | null | undefined;
     try {
       json = JSON.parse(text);
     } catch {
       // The status or the text says what went wrong.
     }
-    if (statusCode < 300 && json && !json.error) return json;
+    if (status < 300 && json && !json.error) return json;
     // Some servers quote the key that they refuse.
     const { apiKey } = this.connection;
     const shown = apiKey && apiKey.length >= 6 ? text.replaceAll(apiKey, "[key]") : text;
-    throw errorFor(statusCode, shown || "an empty reply", headers["retry-after"]?.toString());
+    throw errorFor(status, shown || "an empty reply", retryAfter);
   }
 
   async close(): Promise<undefined> {

@@ -38,7 +38,7 @@ export class ChatWire {
   #write(message: Message): object {
     if (message.role !== "assistant") return message;
     const { role, content, tool_calls, reasoning, reasoning_blocks } = message;
-    if (!tool_calls?.length) return { role, content };
+    if (!tool_calls?.length) return Object.keys(message).length === 2 ? message : { role, content };
     const calls = tool_calls.map(sendableCall).map(({ id, name, input }) => ({
       id,
       type: "function",
@@ -70,16 +70,12 @@ export class ChatWire {
     const [{ message, finish_reason: finish }] = choices;
     if (finish === "error" || finish === "abort") throw new ProviderError(`the server broke the reply off (${finish})`);
     const truncated = finish === "length" || finish === "model_length";
-    const reply = assistantSchema.safeParse({
-      ...message,
-      role: "assistant",
-      reasoning_blocks: message.reasoning_details,
-      truncated,
-    });
+    const ours = { role: "assistant", reasoning_blocks: message.reasoning_details, truncated };
+    const reply = assistantSchema.safeParse(Object.assign(message, ours));
     if (!reply.success) throw new ProviderError(`the reply is no assistant's message: ${describeIssue(reply.error)}`);
     if (message.reasoning && !message.reasoning_content) this.#reasoningField = "reasoning";
     return usage
-      ? { ...reply.data, usage: { inputTokens: usage.prompt_tokens, outputTokens: usage.completion_tokens } }
+      ? { usage: { inputTokens: usage.prompt_tokens, outputTokens: usage.completion_tokens }, ...reply.data }
       : reply.data;
   }
 }

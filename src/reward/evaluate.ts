@@ -67,5 +67,5 @@ export async function evaluateGraph(
 
   const reward = await nodeValue(graph.root);
   const nodes = Object.fromEntries(Object.keys(graph.nodes).map((id) => [id, values.get(id) ?? null]));
-  return { reward, trace: { ...figures, ...nodes }, notes };
+  return { reward, trace: Object.assign(figures, nodes), notes };
 }

@@ -1,7 +1,8 @@
 import type { Environment, Episode, Policy } from "../core/environment.ts";
 import { ContextLimitError, InputError, isInterruption, messageOf } from "../core/errors.ts";
 import { type AssistantMessage, addUsage, type Message, noUsage, type Usage } from "../core/messages.ts";
-import type { Ending, Limit, Rollout } from "../core/rollout.ts";
+import type { Trace } from "../core/reward.ts";
+import type { Ending, Limit, Outcome, Rollout } from "../core/rollout.ts";
 import { FORMAT, type Task } from "../core/task.ts";
 import { createScorer, type Scorer } from "../reward/scorer.ts";
 
@@ -57,19 +58,29 @@ export async function runEpisode(options: EpisodeOptions): Promise<Rollout> {
   const messages = [...task.prompt];
   const usage = noUsage();
   const judgeUsage = noUsage();
-  const head = { format: FORMAT, task: task.id, sample, policy: policyName };
-  const tail = () => ({ messages, usage, ...(judgeUsage.inputTokens > 0 && { judgeUsage }) });
-  const rewardVersion = scorer.version;
   let ending: Ending = "fault";
   let episode: Episode | undefined;
+  const record = (outcome: Outcome, trace: Trace = {}, notes: Rollout["notes"] = {}): Rollout => ({
+    format: FORMAT,
+    task: task.id,
+    sample,
+    policy: policyName,
+    ending,
+    ...outcome,
+    rewardVersion: scorer.version,
+    trace,
+    notes,
+    messages,
+    usage,
+    ...(judgeUsage.inputTokens > 0 && { judgeUsage }),
+  });
   try {
     episode = await env.open(task, signal);
     ending = await converse(episode, messages, usage, options);
     const { reward, trace, notes } = await scorer.score(task, await episode.evidence(), judgeUsage, signal);
-    return { ...head, status: "scored", ending, reward, rewardVersion, trace, notes, ...tail() };
+    return record({ status: "scored", reward }, trace, notes);
   } catch (cause) {
-    const outcome = { status: "unscored", ending, reward: null, error: messageOf(cause) } as const;
-    const rollout: Rollout = { ...head, ...outcome, rewardVersion, trace: {}, notes: {}, ...tail() };
+    const rollout = record({ status: "unscored", reward: null, error: messageOf(cause) });
     if (!isInterruption(cause) && !signal?.aborted) return rollout;
     if (ending !== "fault") options.salvage?.(rollout);
     throw cause;

@@ -4,6 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { writeAll, writeError } from "../core/write.ts";
 
+const CHUNK = 2 ** 20;
+
 export function readBytes(file: number, offset: number, length: number): Buffer {
   const bytes = Buffer.allocUnsafe(length);
   for (let read = 0; read < length; ) {
@@ -50,17 +52,15 @@ export class Spool<T> {
     this.#hash.update(line);
   }
 
-  #line(index: number): Buffer {
-    const start = this.#ends[index - 1] ?? 0;
-    return readBytes(this.#file, start, this.#ends[index] - start);
-  }
-
   at(index: number): T {
-    return JSON.parse(this.#line(index).toString());
+    const start = this.#ends[index - 1] ?? 0;
+    return JSON.parse(readBytes(this.#file, start, this.#ends[index] - start).toString());
   }
 
-  *lines(): Generator<Buffer> {
-    for (let index = 0; index < this.length; index++) yield this.#line(index);
+  /** The whole list as JSON Lines. */
+  *chunks(): Generator<Buffer> {
+    const size = this.#ends.at(-1) ?? 0;
+    for (let start = 0; start < size; start += CHUNK) yield readBytes(this.#file, start, Math.min(CHUNK, size - start));
   }
 
   *[Symbol.iterator](): Generator<T> {

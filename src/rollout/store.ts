@@ -2,7 +2,6 @@ import {
   closeSync,
   existsSync,
   fstatSync,
-  fsyncSync,
   ftruncateSync,
   mkdirSync,
   openSync,
@@ -17,6 +16,7 @@ import { canonicalJson } from "../core/hash.ts";
 import { parseJson } from "../core/jsonl.ts";
 import { addUsage, noUsage, type Usage } from "../core/messages.ts";
 import type { Rollout } from "../core/rollout.ts";
+import { encodeTranscript } from "../core/transcript-json.ts";
 import { writeAll, writeError, writeWhole } from "../core/write.ts";
 import { lockFolder } from "./lock.ts";
 import { readBytes } from "./spool.ts";
@@ -47,7 +47,7 @@ function checkUnchanged(folder: string, stored: Manifest, asked: Manifest): void
 /** A folder without a manifest may hold the user's own files, or the tasks of a start that was cut off. */
 async function placeTasks(folder: string, tasks: TaskSet): Promise<void> {
   const path = join(folder, FILES.tasks);
-  if (!existsSync(path)) return writeWhole(path, tasks.spool.lines());
+  if (!existsSync(path)) return writeWhole(path, tasks.spool.chunks());
   let count = 0;
   let isSame = true;
   for await (const task of readTasks(path))
@@ -148,7 +148,7 @@ export class RunStore {
 
   append(rollout: Rollout): void {
     try {
-      this.#size += writeAll(this.#file, `${JSON.stringify(rollout)}\n`);
+      this.#size += writeAll(this.#file, encodeTranscript(rollout, "\n"));
     } catch (error) {
       ftruncateSync(this.#file, this.#size);
       throw writeError(this.#path, error);
@@ -158,7 +158,6 @@ export class RunStore {
 
   close(): void {
     try {
-      fsyncSync(this.#file);
       closeSync(this.#file);
     } finally {
       this.unlock();

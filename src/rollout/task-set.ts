@@ -20,6 +20,7 @@ export class TaskSet {
   readonly spool = new Spool<Task>();
   readonly environments = new Map<string, Environment>();
   readonly #indexes = new Map<string, number>();
+  #last: { index: number; prompt: Task["prompt"]; rest?: string } | undefined;
 
   static async load(
     source: Source<Task>,
@@ -66,8 +67,19 @@ export class TaskSet {
     return index;
   }
 
-  at(index: number): { task: Task; env: Environment } {
+  /** The samples of a task share its messages. All else is new each time, in case an episode changes it. */
+  #read(index: number): Task {
+    if (this.#last?.index === index) {
+      this.#last.rest ??= JSON.stringify({ ...this.spool.at(index), prompt: undefined });
+      return { prompt: this.#last.prompt.slice(), ...JSON.parse(this.#last.rest) };
+    }
     const task = this.spool.at(index);
+    this.#last = { index, prompt: task.prompt.map((message) => Object.freeze(message)) };
+    return task;
+  }
+
+  at(index: number): { task: Task; env: Environment } {
+    const task = this.#read(index);
     return { task, env: this.environments.get(task.env) as Environment };
   }
 

@@ -94,7 +94,7 @@ describe("play", () => {
     const { stdout } = await cli(`play tasks.jsonl --task ${tasks[1].id}`, {
       input: `Answer: 0\n\nNo, wait.\n${right[1].response}\n`,
     });
-    expect(stdout).toMatch(/\\x1b\[2J.*Question: .*Reward: 1 \(finished\)\n$/s);
+    expect(stdout).toMatch(/\\x1b\[2J.*Question: .*Trace: .*Reward: 1 \(finished\)\n$/s);
     expect(stdout).not.toContain("The final answer is");
   });
 

@@ -58,7 +58,7 @@ test.each<[string, object | string, RegExp]>([
   ["tardiness", { items: [job], extra: 1 }, /extra/],
   ["tardiness", { items: [job], posted: [{ weight: 4, duration: 1, due: 1 }] }, /"posted" needs/],
   ["tardiness", { items: [job], posted: [{ duration: -1, due: 1 }] }, /posted figures.*duration/],
-  ["tardiness", "{", /cannot be read as JSON/],
+  ["tardiness", "{", /not valid JSON/],
   ["tardiness", "[]", /one JSON object/],
 ])("%s refuses %j", async (name, content, reason) => {
   const error = await fromFile(name, content).catch((thrown) => thrown);

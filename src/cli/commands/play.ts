@@ -68,6 +68,10 @@ async function playTask(tasks: string, flags: Flags): Promise<void> {
   if (json) return printJson({ done: true, ...rollout });
   await show(rollout.messages);
   const notes = Object.values(rollout.notes).flatMap(({ cause, reason }) => reason ?? cause ?? []);
+  const figures = Object.entries(rollout.trace).flatMap(([name, value]) =>
+    typeof value === "number" ? `${name} ${+value.toFixed(4)}` : [],
+  );
+  if (figures.length > 0) await print(`Trace: ${figures.join(", ")}`);
   await print(
     rollout.status === "scored"
       ? [`Reward: ${+rollout.reward.toFixed(4)} (${rollout.ending})`, ...notes].join("\n")

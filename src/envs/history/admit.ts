@@ -34,7 +34,7 @@ function catchesShortcuts(asked: Asked, answer: string | undefined, reading: Rea
 
 function findQuestion(operator: Operator, reading: Reading, lexicon: Lexicon, rng: Rng): Asked | undefined {
   // The log as it is has been replayed already, so a what-if is first tried without its supposition.
-  const unsupposed = { ...operator, suppose: undefined };
+  const unsupposed = operator.suppose ? { ...operator, suppose: undefined } : operator;
   let whatIfs = 0;
   for (let tries = 0; tries < QUESTIONS_A_LOG && whatIfs < WHAT_IFS_A_LOG; tries++) {
     const question = drawQuestion(operator, reading, rng);

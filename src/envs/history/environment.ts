@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ANSWER_TYPES, answerKey, isSameAnswer } from "../../core/answer.ts";
+import { ANSWER_TYPES, answerKey } from "../../core/answer.ts";
 import type { Draw, Environment, Policy, TaskContent } from "../../core/environment.ts";
 import { RejectedDraw } from "../../core/errors.ts";
 import { type Message, say } from "../../core/messages.ts";
@@ -70,9 +70,8 @@ function generate(world: World, { rng, level, options, turn }: Draw): TaskConten
 const answer: Measure<HistorySecret, string> = ({ task: { secret }, evidence }) => {
   const measured = measureAnswer(evidence, secret.answer, secret.type);
   if (measured.cause !== "wrong-answer") return measured;
-  const matching = Object.keys(secret.faults).filter((fault) =>
-    isSameAnswer(measured.answer ?? "", secret.faults[fault], secret.type),
-  );
+  const given = answerKey(measured.answer ?? "", secret.type);
+  const matching = Object.keys(secret.faults).filter((fault) => answerKey(secret.faults[fault], secret.type) === given);
   // A naive reader has many faults at once, so any single one says more.
   const single = matching.filter((fault) => !Object.hasOwn(NAIVE, fault));
   return matching.length > 0 ? { ...measured, cause: (single.length > 0 ? single : matching).join(" or ") } : measured;

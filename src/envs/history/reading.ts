@@ -42,7 +42,7 @@ export class Reading {
   with(habits: Habits): Reading {
     let reading = this.#variants.get(habits);
     if (!reading) {
-      reading = new Reading(this.log, { ...this.habits, ...habits });
+      reading = new Reading(this.log, Object.assign({}, this.habits, habits));
       this.#variants.set(habits, reading);
     }
     return reading;

@@ -15,21 +15,34 @@ function dataSection({ data }: Session): string {
   return `## Data\nEvery figure here is exact.\n\`\`\`json\n${json}\n\`\`\``;
 }
 
-function hiddenSection({ family, skin, left }: Session): string {
+/** What the honest player assumes about estimates is told to every player, wherever it is true. */
+function estimateError({ family, game: { params, posted } }: Session): string {
+  if (family.prior) return "only the middle of the range";
+  const isNear = posted.every((row, index) =>
+    family.hidden.every((column) => {
+      const truth = [params.items[index][column]].flat();
+      return [row[column]].flat().every((figure, at) => Math.abs(figure - truth[at]) <= truth[at] / 2 + 0.5);
+    }),
+  );
+  return `only a posted estimate${isNear ? ": each figure is the true one times a random factor from 0.5 to 1.5, rounded" : ", and may be far off"}`;
+}
+
+function hiddenSection(session: Session): string {
+  const { family, skin, left } = session;
   const { tools, words, ids } = skin;
   const figures = family.hidden.map((column) => `\`${column}\``).join(" and ");
   const cap = left.probes < ids.names.length ? `at most ${left.probes} of them` : "each of them once";
   return `## Data\n${bullets([
     `${tools.terms} gives the terms and ${tools.list} the ${words.items}. Those figures are exact.`,
-    `${tools.figures} gives the ${figures} of the ${words.items}, but a row that is not marked exact is only a posted estimate, and often far off. The result is worked out on the true figures.`,
+    `${tools.figures} gives the ${figures} of the ${words.items}, but a row that is not marked exact is ${estimateError(session)}. The result is worked out on the true figures.`,
     left.probes > 0 && `${tools.probe} finds the true figures of one ${words.item}. You can use it on ${cap}.`,
   ])}`;
 }
 
-function playSection({ skin: { tools }, left, game }: Session): string {
+function playSection({ skin: { tools, text }, left, game }: Session): string {
   const paid = [...(left.probes > 0 ? [tools.probe] : []), tools.decide].join(", ");
   return `## How to act\n${bullets([
-    `Decide with ${tools.decide}, or pass with ${tools.pass}. Decisions are final.`,
+    `Decide with ${tools.decide}, or pass with ${tools.pass}, which ${asClause(text.pass)} Decisions are final.`,
     `You have ${left.actions} actions. Each call of ${paid} or ${tools.pass} costs one. So does any call that ends in an error, which changes nothing else.`,
     `Tools that only read or preview${game.code ? ", and run_code," : ""} are free for the first ${left.freeCalls} calls in all, and then cost an action each. Unused actions are worth nothing.`,
     "You may make several calls in one reply. They run in order.",
@@ -55,7 +68,8 @@ export function present(family: Family, game: Game): Pick<Required<TaskContent>,
   const { words, text, ids } = session.skin;
   const { free, paid } = toolboxOf(session);
   const content = [
-    `You run ${words.setting}, and have to decide about ${ids.names.length} ${words.items}. Make the result, which is all that you earn less all that you pay, as high as you can. Money is in ${words.money}.`,
+    `You run ${words.setting}, and have to decide about ${ids.names.length} ${words.items}. Make the result as high as you can: it is what the rules say you earn, less what they say you pay. Money is in ${words.money}.`,
+    "Your score runs from 0, for the result of a simple rule of thumb or a worse one, to 1, for the best result that is possible with every true figure known. Names in backticks are columns of the rows, or terms that hold for all.",
     `## Rules\n${bullets(text.rules)}`,
     game.form === "agentic" ? hiddenSection(session) : dataSection(session),
     game.form === "written" ? answerSection(session) : playSection(session),

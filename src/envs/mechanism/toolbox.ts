@@ -109,7 +109,7 @@ function probe(session: Session): Toolbox {
       if (left.probes === 0) throw new ToolError("this tool has been used as often as is allowed");
       left.probes--;
       probed.push(id);
-      return { seen: table(session, "all")[id], uses_left: left.probes, actions_left: left.actions - 1 };
+      return { seen: table(session, "all")[id], calls_of_this_tool_left: left.probes, actions_left: left.actions - 1 };
     },
   });
   return { [skin.tools.probe]: tool };

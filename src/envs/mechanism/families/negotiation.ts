@@ -58,7 +58,7 @@ export const negotiation: Family<Negotiation, State, Offer> = {
       `Each ${item} has one lot of ${goods} for sale, which is worth its \`value\` to you. You meet the ${items} in the order listed, and cannot go back.`,
       "An offer is a whole price. If it is at least the seller's `reserve`, the deal closes: you pay what you offered, earn the `value` and meet the next seller.",
       `A lower offer is refused and costs no money. After ${OFFERS} refusals that seller leaves.`,
-      "You start with `cash`, and cannot offer more than is left of it. What you earn does not add to it, and cash that you keep is neither earned nor paid.",
+      "You start with `cash`, and cannot offer more than is left of it. What you earn does not add to it, and cash that is left over does not count towards the result.",
     ],
     decide: `Offers a price to the current ${item}, or to a later one, which walks away from all before it.`,
     pass: `Walks away from the current ${item} and meets the next.`,

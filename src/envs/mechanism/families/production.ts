@@ -146,7 +146,7 @@ function text({ item, period, periods, unit }: Words, earnings: string[]) {
       `Each also takes the ${item}'s \`cost\` out of one \`budget\` for all ${periods}, which cannot be overdrawn.`,
       ...earnings,
       "The budget is only a limit: no cost is taken off the result, and nothing is added for unspent budget.",
-      `Six decimals are precise enough. A decision that passes a limit by at most ${ROUNDING} is cut back to fit; by more, it is refused.`,
+      `Six decimals are precise enough. If a decision exceeds a limit by at most ${ROUNDING}, its amounts are scaled down to fit; by more, it is refused.`,
     ],
     decide: `Sets this ${period}'s whole output, in ${unit} for each ${item}, and moves on to the next ${period}.`,
     pass: `Makes nothing this ${period} and moves on.`,

@@ -48,7 +48,7 @@ export const search: Family<Search, State, Decision> = {
   },
   text: ({ item, items }) => ({
     rules: [
-      `You can hire one ${item} for a contract. That earns its \`value\`, which is from \`low\` to \`high\`, and ends the work.`,
+      `You can hire one ${item} for a contract. That earns its \`value\`, and ends the work. Before its estimate is known, take a true value to be any whole number from \`low\` to \`high\` with equal chance; an estimate can lie outside that range.`,
       `You can hire only one that you have vetted. You pay its \`cost\` to vet it, which shows its true value.`,
       `You may vet any number of ${items}, one at a time, and then hire any of them.`,
     ],
