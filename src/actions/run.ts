@@ -1,5 +1,7 @@
+import { join, resolve } from "node:path";
 import type { Environment, Policy, ScriptedPolicy } from "../core/environment.ts";
 import { InputError, unknownChoice } from "../core/errors.ts";
+import { digest } from "../core/hash.ts";
 import { lookup } from "../core/lists.ts";
 import { addUsage } from "../core/messages.ts";
 import type { Model } from "../core/model.ts";
@@ -50,7 +52,9 @@ async function policyMaker({ policy, settings }: RunOptions, bench: Workbench, t
       throw new InputError(`${env.name}: ${unknownChoice("policy", policy, [...Object.keys(known), ...MODEL_FORMS])}`);
     scripts.set(env, script);
   }
-  return (env, task, sample) => lazily(scripts.get(env) as ScriptedPolicy, task, sample);
+  const seeded = (sample: number): number =>
+    settings?.seed === undefined ? sample : digest([settings.seed, sample]).readUInt32LE(0);
+  return (env, task, sample) => lazily(scripts.get(env) as ScriptedPolicy, task, seeded(sample));
 }
 
 /** Sample by sample within a task, so that a server can reuse the prompt that it has just read. */
@@ -67,7 +71,13 @@ export async function run(options: RunOptions): Promise<RunResult> {
     maxTurns === undefined
       ? undefined
       : ({ turns: checkInteger("--max-turns", maxTurns, 1), ending: "turn-limit" } as const);
-  const policyName = typeof policy === "string" ? policy : policy.name;
+  const policyName =
+    typeof policy === "string"
+      ? policy.replace(/^files:(.+)/, (_, folder) => `files:${join(folder, ".")}`)
+      : policy.name;
+  if (policyName.startsWith("files:") && resolve(policyName.slice("files:".length)) === resolve(out)) {
+    throw new InputError(`${policyName} and --out need a folder each`);
+  }
   const bench = await Workbench.open(options);
   let store: RunStore | undefined;
   try {

@@ -3,7 +3,9 @@ import { z } from "zod";
 import { breathe, mapInOrder } from "../core/concurrency.ts";
 import { InputError, WaitingError } from "../core/errors.ts";
 import { endingSchema, messageSchema, parseStored } from "../core/formats.ts";
+import { lookup } from "../core/lists.ts";
 import { addUsage, type Message, noUsage, say, type Usage } from "../core/messages.ts";
+import type { RewardGraph } from "../core/reward.ts";
 import type { Ending, Rollout } from "../core/rollout.ts";
 import { checkInteger } from "../core/schema.ts";
 import { FORMAT, type Task } from "../core/task.ts";
@@ -28,7 +30,14 @@ export type ScoreOptions = ScoringOptions & { jobs?: number } & (
     | { run: string }
   );
 
-// Other tools use these names for other things, so a value that is not ours is passed over.
+const MOST_WARNINGS = 10;
+const PROVIDERS_ENDINGS: Record<string, Ending> = {
+  stop: "finished",
+  length: "token-limit",
+  max_tokens: "token-limit",
+};
+
+// Other tools use some of these names for other things, so a value that cannot move a reward is passed over.
 const responseSchema = z
   .object({
     task: z.string(),
@@ -41,34 +50,51 @@ const responseSchema = z
       .optional()
       .catch(undefined),
     policy: z.string().catch("external"),
-    ending: endingSchema.optional().catch(undefined),
-    error: z.string().catch("unknown"),
+    ending: z.preprocess(
+      (ending) => lookup(PROVIDERS_ENDINGS, String(ending)) ?? ending ?? undefined,
+      endingSchema.optional(),
+    ),
+    finish_reason: z.unknown().optional(),
+    status: z.unknown().optional(),
+    error: z.unknown().optional(),
     usage: z.object({ inputTokens: z.number().min(0), outputTokens: z.number().min(0) }).catch(noUsage),
   })
   .refine(({ response, messages }) => response !== undefined || messages, 'needs "response" (text) or "messages"');
 
-type Checked = Omit<z.infer<typeof responseSchema>, "response"> & {
+interface Checked extends Pick<Rollout, "sample" | "policy" | "messages" | "usage"> {
   index: number;
-  sample: number;
-  messages: Message[];
-};
+  ending?: Ending;
+  error: string;
+}
+
+/** The transcript of a line, and how it ended. A request that failed is a fault, and no empty reply. */
+function transcriptOf(given: z.infer<typeof responseSchema>): Pick<Checked, "messages" | "ending"> {
+  const { response, status, error, finish_reason } = given;
+  const messages = typeof response === "string" || !given.messages ? [say(response ?? "")] : given.messages;
+  const isFault = status === "unscored" || Boolean(error && !response && !given.messages);
+  const ending = given.ending ?? (isFault ? "fault" : lookup(PROVIDERS_ENDINGS, String(finish_reason)));
+  const last = messages.at(-1);
+  if (ending === "token-limit" && last?.role === "assistant") last.truncated = true;
+  return { messages, ending };
+}
 
 async function checkResponses(source: Source<Response>, tasks: TaskSet, into: Spool<Checked>): Promise<void> {
   const nextSample = new Map<number, number>();
   for await (const entry of entriesOf(source, "response")) {
-    const { response, ...given } = parseStored(entry, responseSchema);
+    const given = parseStored(entry, responseSchema);
     const index = tasks.indexOf(given.task, entry.place);
     const sample = given.sample ?? nextSample.get(index) ?? 0;
     nextSample.set(index, Math.max(nextSample.get(index) ?? 0, sample + 1));
-    const reply = { ...say(response ?? ""), ...(given.ending === "token-limit" && { truncated: true }) };
-    into.push({
-      ...given,
-      index,
-      sample,
-      messages: typeof response === "string" ? [reply] : (given.messages ?? [reply]),
-    });
+    const error = typeof given.error === "string" ? given.error : (JSON.stringify(given.error) ?? "unknown");
+    into.push({ index, sample, policy: given.policy, usage: given.usage, error, ...transcriptOf(given) });
   }
   if (into.length === 0) throw new InputError(`${typeof source === "string" ? source : "the list"} holds no responses`);
+}
+
+/** A run that was given a reward of its own keeps it, unless another is given now. */
+async function openWorkbench(options: ScoreOptions): Promise<Workbench> {
+  const stored = "run" in options ? ((await readManifest(options.run)).reward as RewardGraph | undefined) : undefined;
+  return Workbench.open({ ...options, reward: options.reward ?? stored });
 }
 
 /** Opens the input and checks all of it, so that bad input is refused before anything is scored. */
@@ -78,7 +104,11 @@ async function openInput(options: ScoreOptions, bench: Workbench, responses: Spo
   const stored = "run" in options ? await readManifest(options.run) : undefined;
   const tasks = await bench.tasks("run" in options ? join(options.run, FILES.tasks) : options.tasks);
   await checkResponses("run" in options ? readRollouts(options.run) : options.responses, tasks, responses);
-  let hasWarned = false;
+  const changed = [...tasks.environments.values()].find(
+    (env) => stored && lookup(stored.rewards, env.name)?.version !== bench.scorer(env).version,
+  );
+  if (changed) onWarning?.(`${changed.name} is scored with another version of the reward than the run was`);
+  let warnings = 0;
   const scoreOne = async (given: Checked): Promise<Rollout> => {
     await breathe(signal);
     const { task, env } = tasks.at(given.index);
@@ -102,8 +132,7 @@ async function openInput(options: ScoreOptions, bench: Workbench, responses: Spo
     }
     const rollout = await replayEpisode({ env, task, policyName: policy, sample, scorer, signal }, given);
     const [had, used] = [messages, rollout.messages].map((transcript) => turnsOf(task, transcript).length);
-    if ((had === 0 || used < had) && !hasWarned) {
-      hasWarned = true;
+    if ((had === 0 || used < had) && warnings++ < MOST_WARNINGS) {
       onWarning?.(
         `a transcript of ${task.id} has ${had} assistant turns after the prompt, and the episode took ${used}`,
       );
@@ -115,7 +144,7 @@ async function openInput(options: ScoreOptions, bench: Workbench, responses: Spo
 
 /** A rollout for each response, in order. The environment's replies in a transcript are computed anew. */
 export async function* score(options: ScoreOptions): AsyncGenerator<Rollout> {
-  const bench = await Workbench.open(options);
+  const bench = await openWorkbench(options);
   const responses = new Spool<Checked>();
   try {
     const { jobs, scoreOne } = await openInput(options, bench, responses);
@@ -145,7 +174,7 @@ export async function* score(options: ScoreOptions): AsyncGenerator<Rollout> {
 /** Scores into a run's folder, which `report` reads. The same call again resumes. */
 export async function scoreToRun(options: ScoreOptions & { out: string }): Promise<RunResult> {
   const { out, signal, onProgress } = options;
-  const bench = await Workbench.open(options);
+  const bench = await openWorkbench(options);
   const responses = new Spool<Checked>();
   let store: RunStore | undefined;
   try {

@@ -2,11 +2,12 @@ import { z } from "zod";
 import type { OnProgress } from "../core/concurrency.ts";
 import type { Environment } from "../core/environment.ts";
 import { InputError, messageOf, WaitingError } from "../core/errors.ts";
-import { parseStored } from "../core/formats.ts";
+import { assistantSchema, parseStored } from "../core/formats.ts";
 import { readText } from "../core/jsonl.ts";
 import { entryOf } from "../core/lists.ts";
 import type { Model } from "../core/model.ts";
 import type { RewardGraph } from "../core/reward.ts";
+import { parseAt } from "../core/schema.ts";
 import { FORMAT, type Task } from "../core/task.ts";
 import { VERSION } from "../core/version.ts";
 import { type EnvironmentSource, environmentOf, environmentsFrom } from "../envs/registry.ts";
@@ -56,6 +57,17 @@ export function recordedSettings({
   return JSON.parse(JSON.stringify(settings, (key, value: unknown) => (isKey.test(key) ? undefined : value)));
 }
 
+/** A caller's own model may give any reply that a server could, such as one with null for its content. */
+function checked(model: Model): Model {
+  return {
+    name: model.name,
+    async complete(request) {
+      const reply = await model.complete(request);
+      return { usage: reply?.usage, ...parseAt(`the reply of ${model.name}`, assistantSchema, reply) };
+    },
+  };
+}
+
 /** What every action on tasks needs, opened once and closed together: tasks, models, a budget and scorers. */
 export class Workbench {
   readonly budget: Budget;
@@ -81,7 +93,7 @@ export class Workbench {
 
   /** A model that counts against the budget. One that is made here is closed here. */
   async model(source: string | Model, settings: ModelSettings = {}): Promise<Model> {
-    if (typeof source !== "string") return this.budget.meter(source);
+    if (typeof source !== "string") return this.budget.meter(checked(source));
     if (source.startsWith("files:") && this.#models.some(({ name }) => name === source)) {
       throw new InputError(`${source} is given for two roles; give each its own folder`);
     }
@@ -121,6 +133,7 @@ export class Workbench {
       gymsmith: VERSION,
       ...asked,
       judge: this.#judge && { model: this.#judge.name, settings: recordedSettings(this.options.judgeSettings) },
+      reward: this.#reward,
       tasks: { count: tasks.spool.length, hash: tasks.spool.hash },
       rewards: Object.fromEntries(rewards),
     };

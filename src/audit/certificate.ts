@@ -1,5 +1,5 @@
 import type { Verdict } from "../core/environment.ts";
-import { isInterruption, messageOf } from "../core/errors.ts";
+import { InputError, messageOf } from "../core/errors.ts";
 import { scriptedPolicies } from "../rollout/policies.ts";
 import { checkSecrets } from "./leaks.ts";
 import { checkConstant, checkJunk, checkReference, checkUnpaid } from "./payoff.ts";
@@ -40,12 +40,10 @@ export async function certify(trial: Trial): Promise<Certificate> {
     try {
       checks.push({ name, ...(await check()) });
     } catch (error) {
-      if (signal?.aborted || (isInterruption(error) && name === "reference")) throw error;
-      checks.push({
-        name,
-        passed: isInterruption(error) ? null : false,
-        detail: `could not be run: ${messageOf(error)}`,
-      });
+      if (signal?.aborted) throw error;
+      // A file that the tasks were made from may be gone, which is no fault of the environment.
+      const isExcused = error instanceof InputError && (name === "determinism" || name === "splits");
+      checks.push({ name, passed: isExcused ? null : false, detail: `could not be run: ${messageOf(error)}` });
     }
   }
   const passed = checks.every((check) => check.passed !== false);

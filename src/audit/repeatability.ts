@@ -4,9 +4,12 @@ import { canonicalJson, shortHash } from "../core/hash.ts";
 import type { Split, Task } from "../core/task.ts";
 import { drawTask } from "../envs/draw.ts";
 import { replayEpisode } from "../rollout/episode.ts";
+import type { Rebuild } from "./rebuild-worker.ts";
 import type { Trial } from "./trial.ts";
 
 /** Checks that the same input gives the same result, and that another split gives another. */
+
+const REBUILT_ELSEWHERE = 10;
 
 export async function checkReplay({ env, plays, scorer, signal }: Trial): Promise<Verdict> {
   const scored = [...plays]
@@ -40,11 +43,29 @@ async function rebuild(
   return drawTask(env, { seed, level, index, options, split });
 }
 
+/** A user's module is loaded anew in a thread of its own, so that what it draws while loading shows too. */
+async function rebuildElsewhere({ env: { module, name } }: Trial, tasks: Task[]): Promise<Task[]> {
+  if (module === undefined || tasks.length === 0) return [];
+  const { Piscina } = await import("piscina");
+  // Through dist/, which is the same file for the build and for tests that import the source.
+  const filename = new URL("../../dist/audit/rebuild-worker.js", import.meta.url).href;
+  const pool = new Piscina<Rebuild, string>({ filename, minThreads: 1, maxThreads: 1 });
+  try {
+    return JSON.parse(await pool.run({ module, name, tasks: tasks.slice(0, REBUILT_ELSEWHERE) }));
+  } finally {
+    await pool.destroy();
+  }
+}
+
 export async function checkDeterminism(trial: Trial): Promise<Verdict> {
   const tasks = rebuildable(trial);
+  const pairs = (await rebuildElsewhere(trial, tasks)).map(
+    (again, index) => [tasks[index], async () => again] as const,
+  );
   // Backwards, so that state that is carried from one task to the next shows.
-  for (const task of tasks.toReversed()) {
-    const again = await rebuild(trial, task, task.split);
+  for (const task of tasks.toReversed()) pairs.push([task, () => rebuild(trial, task, task.split)]);
+  for (const [task, make] of pairs) {
+    const again = await make();
     const field = (["prompt", "tools", "secret", "tags"] as const).find(
       (key) => canonicalJson(task[key]) !== canonicalJson(again[key]),
     );

@@ -12,7 +12,7 @@ import { reportCommand } from "./commands/report.ts";
 import { runCommand } from "./commands/run.ts";
 import { scoreCommand } from "./commands/score.ts";
 import { interruption } from "./interrupt.ts";
-import { tell } from "./terminal.ts";
+import { tell, warn } from "./terminal.ts";
 
 // Each command imports the library only when it runs, so that --help is instant.
 const COMMANDS = [
@@ -39,6 +39,12 @@ for (const add of COMMANDS) add(program);
 
 // Requests and rollouts are mostly too large for the default pool, and a buffer of their own is slow to get.
 Buffer.poolSize = 2 ** 18;
+
+const warned = new Set<string>();
+process.removeAllListeners("warning").on("warning", ({ message }) => {
+  if (!warned.has(message)) warn(message);
+  warned.add(message);
+});
 
 // A reader such as `head` may leave early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -22,12 +22,13 @@ export function withoutReasoning(text: string): string {
   return from === undefined ? visible : visible + text.slice(from);
 }
 
-const LABEL = "(?:answer|答案)[*_ \\t]{0,6}[:：]";
-const MARKER = new RegExp(
-  `^[-#>*_\` \\t]{0,12}(?:(?:the|my) )?(?:final |最终)?${LABEL}|<answer>|\\\\boxed ?\\{`,
-  "gim",
-);
-const LABEL_IN_A_SENTENCE = new RegExp(LABEL, "gi");
+const LABEL = "(?:answer|答案[是为]?)[*_ \\t]{0,6}[:：]";
+/** As in 'a note on my answer:', or where the instruction is quoted. */
+const MENTION = `(?:\\b(?:on|of|for|about|to|in|behind|(?:check|verify)(?:ing)?) (?:the |my |this |that )?|["“])`;
+const MARKER = new RegExp(`(?<!${MENTION})${LABEL}|<answer>|\\\\boxed ?\\{`, "gi");
+const ANY_LABEL = new RegExp(LABEL, "gi");
+const OR_BEFORE = /(?:\bor|或者?)[ \t$*\\(]{0,6}$/i;
+const OR_AFTER = /^(?:\}|<\/answer>)[ \t$*\\)]{0,6}(?:or\b|或)/i;
 
 function lastMatch(text: string, pattern: RegExp): RegExpExecArray | undefined {
   let last: RegExpExecArray | undefined;
@@ -45,11 +46,13 @@ function closingBrace(text: string): number {
   return -1;
 }
 
-function valueAfter(marker: string, rest: string): string | undefined {
+function valueAfter(before: string, marker: string, rest: string): string | undefined {
   const isBox = marker.endsWith("{");
   if (isBox || marker.endsWith(">")) {
     const end = isBox ? closingBrace(rest) : rest.search(/<\/answer>/i);
-    return end < 0 ? undefined : rest.slice(0, end);
+    if (end < 0) return undefined;
+    const isHedge = OR_BEFORE.test(before) || OR_AFTER.test(rest.slice(end));
+    return isHedge ? `${rest.slice(0, end)} or another` : rest.slice(0, end);
   }
   const [line, ...below] = rest.split(/<\/answer>/i)[0].split(/\r\n?|\n/);
   return /[^\s*_`]/.test(line)
@@ -63,11 +66,12 @@ function valueAfter(marker: string, rest: string): string | undefined {
 /** The last `Answer:` line, `<answer>` tag or `\boxed{}` of a reply, without its decoration. */
 export function findAnswer(reply: string): string | undefined {
   const text = withoutReasoning(reply);
-  const marker = lastMatch(text, MARKER) ?? lastMatch(text, LABEL_IN_A_SENTENCE);
+  const marker = lastMatch(text, MARKER) ?? lastMatch(text, ANY_LABEL);
   if (!marker) return undefined;
   const start = marker.index + marker[0].length;
   // Twice the limit, so that an answer that is cut here is still too long to pass.
-  const value = valueAfter(marker[0], text.slice(start, start + 2 * LONGEST_ANSWER));
+  const rest = text.slice(start, start + 2 * LONGEST_ANSWER);
+  const value = valueAfter(text.slice(Math.max(0, marker.index - 12), marker.index), marker[0], rest);
   return value === undefined || value.length > LONGEST_ANSWER ? undefined : undecorated(value) || undefined;
 }
 
@@ -109,7 +113,9 @@ function numberKey(text: string): string | undefined {
 
 /** "record #17" is 17. */
 function unnumbered(text: string): string {
-  return undecorated(text).replace(/^(?:(?:record|记录) ?#?|#)(?=\d)/i, "");
+  return undecorated(text)
+    .replace(/^(?:(?:record|记录) ?#?|#)(?=\d)/i, "")
+    .replace(/^第 ?(\d+) ?条$/, "$1");
 }
 
 function itemKey(text: string): string {
@@ -120,7 +126,7 @@ function itemKey(text: string): string {
 function itemKeys(text: string): string[] {
   // On a single line, a dash may be a minus.
   return undecorated(text.includes("\n") ? text.replace(/^[ \t]*(?:[-*•]|\d+[.)]) /gm, "") : text)
-    .split(/[,;、\n→]|-?>| and /)
+    .split(/[,;、和\n→]|-?>| and /)
     .filter((item) => item.trim() !== "")
     .map((item) => itemKey(item.trim()));
 }
@@ -147,15 +153,47 @@ function tryJson(text: string): unknown {
   }
 }
 
-/** The JSON in a reply: the whole text, the last fenced block, or the object that follows prose. Never repaired. */
-export function findJson(reply: string): unknown {
+/** So many brackets that open no JSON are tried before the search gives up, which keeps it linear. */
+const MOST_FALSE_STARTS = 200;
+
+/** Where the bracket at `start` closes, or -1. Brackets in strings do not count. */
+function closingBracket(text: string, start: number): number {
+  let depth = 0;
+  let isInString = false;
+  for (let index = start; index < text.length; index++) {
+    const char = text[index];
+    if (isInString) {
+      if (char === "\\") index++;
+      else if (char === "\n") return -1;
+      else isInString = char !== '"';
+    } else if (char === '"') isInString = true;
+    else if (char === "{" || char === "[") depth++;
+    else if ((char === "}" || char === "]") && --depth === 0) return index;
+    else if (char === "`" || char === "\\") return -1;
+  }
+  return -1;
+}
+
+/**
+ * The JSON in a reply: the whole text, or else the last object, or list of objects, that `fits`, in a fence or not.
+ * It is never repaired, and a whole part of a cut-off value does not count.
+ */
+export function findJson(reply: string, fits: (json: unknown) => boolean = () => true): unknown {
   const whole = tryJson(reply);
   if (whole !== undefined) return whole;
-  const text = withoutReasoning(reply).trim();
-  const bare = tryJson(text);
+  const text = withoutReasoning(reply);
+  const bare = tryJson(text.trim().replace(/^```\w{0,20}|```$/g, ""));
   if (bare !== undefined) return bare;
-  // A JSON string holds no line break, so a fence at the start of a line is never inside one.
-  const parts = text.split(/^[ \t]{0,8}```[a-z]{0,20}[ \t]{0,8}\r?$/im);
-  if (parts.length >= 3) return tryJson(parts[parts.length - (parts.length % 2 === 0 ? 1 : 2)]);
-  return tryJson(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1));
+  const opening = /(?:\[\s{0,200})?\{\s{0,200}"/g;
+  let found: unknown;
+  for (let start = opening.exec(text), misses = 0; start; start = opening.exec(text)) {
+    const end = closingBracket(text, start.index);
+    const json = end < 0 ? undefined : tryJson(text.slice(start.index, end + 1));
+    if (json !== undefined && fits(json)) found = json;
+    if (json === undefined && ++misses > MOST_FALSE_STARTS) return undefined;
+    // What is inside a broken value is no answer, so the search goes on after it, or after its paragraph.
+    const resume = end < 0 ? text.slice(start.index).search(/```|\n[ \t]*\r?\n|$/) + start.index : end + 1;
+    opening.lastIndex = Math.max(opening.lastIndex, resume);
+  }
+  return found;
 }

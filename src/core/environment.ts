@@ -1,7 +1,7 @@
 import type { AssistantMessage, Message, Reply, Tool } from "./messages.ts";
 import type { Measure, RewardGraph } from "./reward.ts";
 import type { Rng } from "./rng.ts";
-import type { Limit } from "./rollout.ts";
+import type { Ending, Limit } from "./rollout.ts";
 import type { Options, OptionValue, Split, Task } from "./task.ts";
 
 /** All that a policy sees. */
@@ -28,7 +28,7 @@ export interface Step {
 export interface Episode<Evidence = unknown> {
   step(message: AssistantMessage): Step | Promise<Step>;
   /** What the reward may look at. Also called when a limit has cut the episode short. */
-  evidence(): Evidence | Promise<Evidence>;
+  evidence(ending: Ending): Evidence | Promise<Evidence>;
   /** Called after scoring, whatever has happened. */
   close?(): void | Promise<void>;
 }

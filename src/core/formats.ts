@@ -10,9 +10,17 @@ import { FORMAT, type Task } from "./task.ts";
 
 /** Text, no text, or the text parts of a list. */
 const content = z
-  .union([z.string(), z.array(z.object({ text: z.string().optional() }))], { error: "expected text" })
+  .union([z.string(), z.array(z.object({ type: z.string().default("text"), text: z.string().default("") }))], {
+    error: "expected text",
+  })
   .nullish()
-  .transform((given) => (Array.isArray(given) ? given.map(({ text = "" }) => text).join("") : (given ?? "")));
+  .transform((given) => {
+    if (!Array.isArray(given)) return given ?? "";
+    // A part of reasoning is kept, in the tags that scoring passes over.
+    return given
+      .map(({ type, text }) => (text && /reason|think/.test(type) ? `<think>${text}</think>` : text))
+      .join("");
+  });
 
 const toolCall = z.object({
   id: z.string().nullish(),

@@ -31,11 +31,21 @@ export function describeTools(toolbox: Record<string, Omit<ToolHandler, "run">>)
   });
 }
 
+/** Far more than any tool needs, and far less than would overflow the stack of whatever walks the value. */
+const DEEPEST = 64;
+
+function isShallow(value: unknown, depth = DEEPEST): boolean {
+  if (value === null || typeof value !== "object") return true;
+  return depth > 0 && Object.values(value).every((inner) => isShallow(inner, depth - 1));
+}
+
 /** A call's arguments, if they are a JSON object. Empty text means none. */
 export function argumentsOf(call: ToolCall): Record<string, unknown> | undefined {
   try {
     const parsed: unknown = JSON.parse(call.function.arguments.trim() || "{}");
-    return parsed !== null && typeof parsed === "object" && !Array.isArray(parsed) ? { ...parsed } : undefined;
+    return parsed !== null && typeof parsed === "object" && !Array.isArray(parsed) && isShallow(parsed)
+      ? { ...parsed }
+      : undefined;
   } catch {
     return undefined;
   }

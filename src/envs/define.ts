@@ -1,6 +1,7 @@
 import { type AnswerType, answerKey, findAnswer, parseNumber } from "../core/answer.ts";
 import type { Draw, Environment, Episode, TaskContent } from "../core/environment.ts";
 import { InputError } from "../core/errors.ts";
+import { shortHash } from "../core/hash.ts";
 import type { Message } from "../core/messages.ts";
 import type { Measurement } from "../core/reward.ts";
 import { checkInteger } from "../core/schema.ts";
@@ -30,12 +31,16 @@ export function measureAnswer(reply: string, expected: string, type: AnswerType)
 
 function measureSecretAnswer(secret: unknown, reply: unknown): Measurement {
   const { answer, type } = Object(secret) as { answer?: unknown; type?: AnswerType };
+  if (Array.isArray(answer)) return measureAnswer(String(reply), answer.join(", "), type ?? "list");
   if (typeof answer !== "string" && typeof answer !== "number") {
-    throw new InputError("the default measure needs secret.answer, as a string or a number");
+    throw new InputError("the default measure needs secret.answer, as a string, a number or a list of them");
   }
   const expected = String(answer);
   return measureAnswer(String(reply), expected, type ?? (parseNumber(expected) === undefined ? "name" : "number"));
 }
+
+/** Starts a revision that was made from code, and not set by hand. */
+export const CODE_REVISION = "code-";
 
 type Content<Secret> = Omit<TaskContent<Secret>, "prompt"> & { prompt: string | Message[] };
 
@@ -59,17 +64,28 @@ export function defineEnvironment<Secret, Evidence = string>(
   if (others.length > 0 && !definition.reward) {
     throw new InputError(`environment ${name} has several measures, so it needs a reward graph that combines them`);
   }
+  // Measures are code, so the reward's version follows their text, unless the author sets a revision.
+  const code = [definition.open, ...Object.values(definition.measures ?? {})].map((part) =>
+    `${part}`.replaceAll("\r", ""),
+  );
+  const revision = CODE_REVISION + shortHash(code);
   return {
     summary: name,
     open: singleTurn as () => Episode<never>,
-    reward: { root: measure, nodes: { [measure]: { type: "measure", measure } } },
     cheats: {},
     ...definition,
     version: checkInteger(`the version of ${name}`, version, 1),
     levels: checkInteger(`the levels of ${name}`, levels, 1),
     measures,
+    reward: {
+      revision,
+      ...(definition.reward ?? { root: measure, nodes: { [measure]: { type: "measure", measure } } }),
+    },
     async generate(draw) {
       const { prompt, ...rest } = await definition.generate(draw);
+      if (rest.secret === undefined || !(typeof prompt === "string" || Array.isArray(prompt))) {
+        throw new InputError(`environment ${name}: generate must return a prompt (text or messages) and a secret`);
+      }
       return { ...rest, prompt: typeof prompt === "string" ? [{ role: "user", content: prompt }] : prompt };
     },
   };

@@ -6,7 +6,7 @@ import type { Environment } from "../core/environment.ts";
 import { InputError, messageOf } from "../core/errors.ts";
 import { shortHash } from "../core/hash.ts";
 import { entryOf } from "../core/lists.ts";
-import { defineEnvironment, type EnvironmentDefinition } from "./define.ts";
+import { CODE_REVISION, defineEnvironment, type EnvironmentDefinition } from "./define.ts";
 
 const library = fileURLToPath(new URL(`../index${extname(import.meta.url)}`, import.meta.url));
 // The alias lets a module import "gymsmith" from any folder, and get the very copy that is running it.
@@ -15,15 +15,16 @@ const loaded = new Map<string, Promise<Environment[]>>();
 
 async function load(module: string): Promise<Environment[]> {
   try {
-    // The measures are code, so the reward's version follows the file.
-    const revision = shortHash(readFileSync(module, "utf8").replaceAll("\r\n", "\n"));
+    // The whole file, since a measure may call anything in it.
+    const revision = CODE_REVISION + shortHash(readFileSync(module, "utf8").replaceAll("\r\n", "\n"));
     const exported = await jiti.import<{ default?: unknown }>(module);
     if (typeof exported.default !== "object" || !("default" in exported)) {
       throw new InputError("the default export must be an environment, or a list of them");
     }
     return [exported.default].flat().map((definition) => {
       const env = defineEnvironment(definition as EnvironmentDefinition<unknown, unknown>);
-      return { ...env, module, reward: { revision, ...env.reward } };
+      const isPinned = !`${env.reward.revision}`.startsWith(CODE_REVISION);
+      return { ...env, module, reward: isPinned ? env.reward : { ...env.reward, revision } };
     });
   } catch (error) {
     throw new InputError(`${module}: ${messageOf(error).split("\n")[0]}`);

@@ -40,6 +40,7 @@ function readOutput({ place, value }: Entry, wire: ChatWire): { id: string; repl
   try {
     return { id, reply: wire.read(batch ? batch.body : { choices: [{ message: { content: text, tool_calls } }] }) };
   } catch (problem) {
+    if (batch) return { id, reply: null };
     throw new InputError(`${place}: ${messageOf(problem)}`);
   }
 }
@@ -81,11 +82,11 @@ export async function filesModel(folder: string, settings: ModelSettings): Promi
 
   const waiting = new Map<string, string>();
   return {
-    name: `files:${folder}`,
+    name: `files:${join(folder, ".")}`,
     async complete(request) {
       const body = wire.write(request);
       // Hashed, since a task's id would let whoever answers look it up.
-      const id = `request-${shortHash([request.key, body.messages, body.tools, settings.temperature, settings.extra], 20)}`;
+      const id = `request-${shortHash([request.key, body], 20)}`;
       const reply = answers.get(id)?.reply;
       if (reply instanceof Error) throw reply;
       if (reply) return reply;

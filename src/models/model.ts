@@ -1,6 +1,7 @@
 import { InputError, unknownChoice } from "../core/errors.ts";
 import { lookup } from "../core/lists.ts";
 import type { Model } from "../core/model.ts";
+import { checkInteger } from "../core/schema.ts";
 import type { ModelSettings } from "./settings.ts";
 import { withTextTools, withToolCheck } from "./text-tools.ts";
 
@@ -24,6 +25,7 @@ export async function createModel(spec: string, settings: ModelSettings = {}): P
   const name = spec.slice(provider.length + 1);
   const create = lookup(PROVIDERS, provider);
   if (!create || name === "") throw new InputError(unknownChoice("model", spec, MODEL_FORMS));
+  checkInteger("--max-tokens", settings.maxTokens ?? 1, 1);
   const model = await create(name, settings);
   if (settings.tools === "text") return withTextTools(model);
   return provider === "files"

@@ -16,6 +16,7 @@ export class ProviderError extends Error {
 
 const CONTEXT =
   /context[ _-]?(?:length|size|window|limit)|(?:prompt|input|request)(?: is)? too long|max(?:imum)?[ _]model[ _]len|maximum (?:prompt|input) length|input token count.{0,40}exceeds|too many (?:input |prompt )?tokens|`inputs` tokens \+/i;
+const MODERATION = /moderation|flagged|content[ _-]?(?:policy|filter)/i;
 const QUOTA =
   /insufficient[_ ](?:quota|balance|credit)|exceeded your current quota|credit balance|billing[_ ]hard[_ ]limit|quota (?:is |has been )?(?:exhausted|spent)/i;
 
@@ -43,14 +44,19 @@ function secondsOf(retryAfter: string | undefined): number | undefined {
 export function errorFor(status: number, body: string, retryAfter?: string): Error {
   const start = body.slice(0, 2000);
   const message = `HTTP ${status}: ${detailOf(body)}`;
+  if (status === 403 && MODERATION.test(start)) return new ProviderError(message, false, status);
   if (status === 401 || status === 403) return new StopError(`the server refused the key (${message})`);
-  if (status === 402 || QUOTA.test(start)) return new StopError(`the quota is spent (${message})`);
+  const wait = secondsOf(retryAfter);
+  // A quota that comes back within a stated time is only a rate limit.
+  if (status === 402 || (QUOTA.test(start) && wait === undefined))
+    return new StopError(`the quota is spent (${message})`);
   if (status === 404 || status === 405 || (status >= 300 && status < 400)) {
     return new StopError(
       `the server knows no such model or address (${message}); check the model's name and --base-url`,
     );
   }
-  if (status === 413 || (status !== 429 && CONTEXT.test(start))) return new ContextLimitError(detailOf(body));
+  if (status === 413 || (status !== 429 && status < 500 && CONTEXT.test(start)))
+    return new ContextLimitError(detailOf(body));
   const canRetry = status < 300 || status >= 500 || [408, 409, 425, 429].includes(status);
-  return new ProviderError(message, canRetry, status, secondsOf(retryAfter));
+  return new ProviderError(message, canRetry, status, wait);
 }

@@ -1,8 +1,11 @@
-import { unreachable } from "../core/errors.ts";
+import { isInterruption, messageOf, unreachable } from "../core/errors.ts";
 import type { Measurement, Note, RewardGraph, RewardNode, Trace } from "../core/reward.ts";
 import { TOLERANCE } from "../core/rollout.ts";
 
 export type Leaf = Extract<RewardNode, { measure: string }>;
+
+/** The cause on an unpaid node that failed. */
+const NOT_MEASURED = "not-measured";
 
 export interface Evaluation {
   reward: number;
@@ -36,6 +39,12 @@ export async function evaluateGraph(
   };
   const holds = async ({ when, atLeast = 1 }: { when: string; atLeast?: number }): Promise<boolean> =>
     (await nodeValue(when)) >= atLeast - TOLERANCE;
+  // A node that pays nothing must not cost a rollout its score: a policy could shed its zeros by making the node fail.
+  const observe = (id: string): Promise<unknown> =>
+    nodeValue(id).catch((error) => {
+      if (isInterruption(error)) throw error;
+      notes[id] = { cause: NOT_MEASURED, reason: messageOf(error) };
+    });
   const compute = async (id: string, node: RewardNode): Promise<number> => {
     switch (node.type) {
       case "measure":
@@ -46,8 +55,10 @@ export async function evaluateGraph(
         let total = 0;
         // Sorted, so that graphs of one version add in one order.
         for (const child of Object.keys(node.weights).sort()) {
-          paid += node.weights[child] * (await nodeValue(child));
-          total += node.weights[child];
+          const weight = node.weights[child];
+          if (weight === 0) await observe(child);
+          else paid += weight * (await nodeValue(child));
+          total += weight;
         }
         return paid / total;
       }

@@ -77,7 +77,7 @@ export async function runEpisode(options: EpisodeOptions): Promise<Rollout> {
   try {
     episode = await env.open(task, signal);
     ending = await converse(episode, messages, usage, options);
-    const { reward, trace, notes } = await scorer.score(task, await episode.evidence(), judgeUsage, signal);
+    const { reward, trace, notes } = await scorer.score(task, await episode.evidence(ending), judgeUsage, signal);
     return record({ status: "scored", reward }, trace, notes);
   } catch (cause) {
     const rollout = record({ status: "unscored", reward: null, error: messageOf(cause) });
@@ -95,12 +95,12 @@ export async function runEpisode(options: EpisodeOptions): Promise<Rollout> {
 
 /** The policy's own turns. A transcript may come with the task's prompt, which can hold assistant messages, or without. */
 export function turnsOf(task: Task, messages: readonly Message[]): AssistantMessage[] {
-  const isTurn = (message: Message): message is AssistantMessage => message.role === "assistant";
-  const given = task.prompt.filter(isTurn);
-  const turns = messages.filter(isTurn);
-  const hasPrompt =
-    messages[0]?.role !== "assistant" && given.every((turn, index) => turn.content === turns[index]?.content);
-  return hasPrompt ? turns.slice(given.length) : turns;
+  const isSpoken = ({ role }: Message): boolean => role !== "system";
+  const prompt = task.prompt.filter(isSpoken);
+  const spoken = messages.filter(isSpoken);
+  // By the roles alone, since other tools trim and pad text.
+  const hasPrompt = prompt.every(({ role }, index) => spoken[index]?.role === role);
+  return spoken.slice(hasPrompt ? prompt.length : 0).filter((message) => message.role === "assistant");
 }
 
 /** Scores recorded turns through the same loop. What the environment answered is computed anew, never trusted. */

@@ -21,6 +21,8 @@ const manifestSchema = z.looseObject({
   samples: z.int().min(1),
   settings,
   judge: z.object({ model: z.string(), settings }).optional(),
+  /** The graph that was given in place of the environments' own. */
+  reward: z.unknown().optional(),
   tasks: z.object({ count: z.int(), hash: z.string() }),
   /** For scored responses: a hash of them, and how many there are. */
   responses: z.object({ count: z.int(), hash: z.string() }).optional(),

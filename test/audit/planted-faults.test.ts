@@ -112,6 +112,11 @@ test("a check that cannot be run is listed so, and is not passed off as done", a
   });
 });
 
+test("an environment that cannot be scored fails, also with no reference", async () => {
+  const { passed } = await checksOf({ ...generating(() => ({ secret: { answer: {} } })), reference: undefined });
+  expect(passed).toBe(false);
+});
+
 test("a task file with an edited answer fails", async () => {
   const { tasks } = await withTasks(doubling, 12);
   tasks[7].secret.answer++;

@@ -60,6 +60,25 @@ describe("score", () => {
     ]);
   });
 
+  test("knows a cut-off reply, a failed request, reasoning and a padded prompt", async () => {
+    const { cli, tasks, right } = await withTasks(1);
+    const [{ task, response }] = right;
+    const turn = (content) => ({ role: "assistant", content });
+    const responses = [
+      { task, messages: [turn(response)], ending: "token-limit" },
+      { task, response, finish_reason: "length" },
+      { task, response: null, error: "HTTP 503" },
+      { task, messages: [turn([{ type: "reasoning", text: response }])] },
+      {
+        task,
+        messages: [...tasks[0].prompt.map(({ role, content }) => ({ role, content: `${content}\n` })), turn(response)],
+      },
+    ];
+    const { status, stdout } = await cli("score tasks.jsonl - --json", { input: jsonLines(responses) });
+    expect(parseLines(stdout).map(({ reward }) => reward)).toEqual([0, 0, null, 0, 1]);
+    expect(status).toBe(1);
+  });
+
   test("scores a stored run again, under a reward that was saved and edited", async () => {
     const { cli, write, path } = workspace();
     write(
@@ -79,6 +98,7 @@ describe("score", () => {
     expect(parseLines((await cli("report again --json")).stdout)).toMatchObject([
       { policy: "idle", scored: 2, mean: 0.75 },
     ]);
+    expect(parseLines((await cli("score again --json")).stdout)).toMatchObject([{ reward: 0.75 }, { reward: 0.75 }]);
     expect(await cli("report run again")).toMatchObject({
       status: 2,
       stderr: expect.stringContaining("cannot be compared"),
@@ -135,6 +155,15 @@ describe("a user's module", () => {
       stderr: expect.stringContaining("--env"),
     });
     expect(await cli("run tasks.jsonl --policy reference --out run --env moved.ts")).toMatchObject({ status: 0 });
+  });
+
+  test("that draws at random while it loads fails the audit", async () => {
+    const { cli, write } = workspace();
+    write(
+      "env.mjs",
+      'const salt = Math.random(); export default { name: "x", generate: ({ rng }) => ({ prompt: "Salt " + salt, secret: { answer: rng.int(1, 1e9) } }) };',
+    );
+    expect((await cli("audit env.mjs --count 3")).stdout).toMatch(/FAILED +determinism/);
   });
 
   test("that fails the audit gives exit 1", async () => {

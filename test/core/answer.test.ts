@@ -21,20 +21,40 @@ describe("findAnswer", () => {
     ["Answer: $\\boxed{12}$", "12"],
     ["Answer: 12\r\nA note on my answer: none", "12"],
     ["So the answer: 12", "12"],
+    ["Answer: 8\n\nRevised Answer: 3", "3"],
+    ["\\boxed{8} hmm no.\nSo the final answer: 3", "3"],
+    ['Answer: 12\nI ended with "Answer: ..." as asked.', "12"],
+    ["Answer: $\\boxed{3}$ or $\\boxed{8}$", "8 or another"],
+    ["<answer>8</answer> or 3", "8 or another"],
+    ["答案是：17", "17"],
     ["答案：１２。", "12"],
     ["It is 12.", undefined],
     ["", undefined],
   ])("%j is %j", (reply, answer) => expect(findAnswer(reply)).toBe(answer));
 
-  test.each(["<think>", "</think>", "Answer:", "\\boxed{", "<answer>", " ", "\n", "*", "1,", "{", "```\n", "answer "])(
-    "gets through megabytes of %j",
-    (piece) => {
-      const flood = piece.repeat(4e6 / piece.length);
-      expect(measureAnswer(`Answer: 7${flood}x`, "8", "number").value).toBe(0);
-      expect(measureAnswer(`${flood}</think>\nAnswer: 8`, "8", "set").value).toBe(1);
-      expect(findJson(flood)).toBeUndefined();
-    },
-  );
+  test.each([
+    "<think>",
+    "</think>",
+    "Answer:",
+    "\\boxed{",
+    "<answer>",
+    " ",
+    "\n",
+    "*",
+    "1,",
+    "{",
+    "```\n",
+    "answer ",
+    '{"',
+    '{"a":1} ',
+    '{"a"\n\n',
+    "[",
+  ])("gets through megabytes of %j", (piece) => {
+    const flood = piece.repeat(4e6 / piece.length);
+    expect(measureAnswer(`Answer: 7${flood}x`, "8", "number").value).toBe(0);
+    expect(measureAnswer(`${flood}</think>\nAnswer: 8`, "8", "set").value).toBe(1);
+    expect(findJson(flood, () => false)).toBeUndefined();
+  });
 
   test("takes the last answer, whatever comes before it", () => {
     const noise = fc.array(
@@ -66,6 +86,8 @@ describe("answers are compared by value", () => {
     ["0x10", "16", "number", false],
     ["9007199254740993", "9007199254740992", "number", false],
     ["record #17", "17", "number", true],
+    ["第17条", "17", "number", true],
+    ["甲和乙", "乙, 甲", "set", true],
     ["BOLTS", "bolts", "name", true],
     ["bolts or hinges", "bolts", "name", false],
     ["not bolts", "bolts", "name", false],
@@ -112,6 +134,10 @@ describe("findJson", () => {
     ['<think>{"a": 1}</think>My verdict: {"a": 2}', { a: 2 }],
     ['{"a": "<think>"}', { a: "<think>" }],
     ['{"a": [1, 2', undefined],
+    ['I pick {a,b}, so $\\frac{1}{2}$: ```json\n{"a": "}"}```', { a: "}" }],
+    ['```js\nf({"x": y})\n```\nFinal: {"a": [{"b": 1}]}', { a: [{ b: 1 }] }],
+    ["```json\n[null, 1]\n```", [null, 1]],
+    ['So: {"a": [{"b": 1}, {"b": 2}, {"b', undefined],
     ["all good", undefined],
   ])("%j", (reply, json) => expect(findJson(reply)).toEqual(json));
 });

@@ -48,6 +48,14 @@ test("writes a Batch input file, and goes on from its output", async () => {
   expect(await report({ runs: [options.out] })).toMatchObject([{ mean: 1, tokens: { inputTokens: 500 } }]);
 });
 
+test("does not take a reply that was made under other settings", async () => {
+  const { path, options, answer } = await setUp(doubling, { settings: { maxTokens: 10 } });
+  await run(options);
+  answer(() => ({ content: "Answ" }));
+  expect(await run(options)).toMatchObject({ scored: 3 });
+  expect(await run({ ...options, settings: { maxTokens: 9000 }, out: path("longer") })).toMatchObject({ waiting: 3 });
+});
+
 test("plays tool episodes a turn a round, though the output file is overwritten", async () => {
   const { options, answer } = await setUp(counter);
   await run(options);

@@ -24,6 +24,8 @@ describe("a provider's error", () => {
   const passing = {
     429: failure(429, { message: "Rate limit reached: too many tokens a minute" }),
     503: { status: 503, text: "<html>Bad gateway</html>" },
+    "a 503 that speaks of the window": failure(503, "out of memory allocating context window"),
+    "a quota that comes back": failure(429, "You exceeded your current quota", { "retry-after": "0" }),
     "a dropped connection": "drop",
     "no choices": { choices: [] },
     "an error under 200": { error: { message: "overloaded" } },
@@ -49,6 +51,7 @@ describe("a provider's error", () => {
   test("is not tried again where the request is at fault, or past the cap on waiting", async () => {
     for (const [answer, settings] of [
       [failure(400, "unknown field"), {}],
+      [failure(403, "Your input was flagged by moderation"), {}],
       [passing[503], { maxWait: 0 }],
     ]) {
       const { options, requests } = await setUp([answer], settings);

@@ -43,6 +43,15 @@ describe("evaluation", () => {
     });
   });
 
+  test("keeps the reward when a node that pays nothing fails", async () => {
+    const watched = { root: "m", nodes: { m: { type: "mean", weights: { a: 1, b: 0 } }, a: leaf("a"), b: leaf("b") } };
+    expect(await evaluate({ a: 0 }, watched)).toMatchObject({
+      reward: 0,
+      trace: { b: null },
+      notes: { b: { cause: "not-measured" } },
+    });
+  });
+
   test("measures a shared node once", async () => {
     const shared = { root: "g", nodes: { g: { type: "gate", when: "a", atLeast: 0.1, open: "a" }, a: leaf("a") } };
     expect(await evaluate({ a: 0.3 }, shared)).toMatchObject({ reward: 0.3, asked: ["a"] });
@@ -102,6 +111,12 @@ describe("a graph as data", () => {
     ).toMatchObject({ reward: expect.closeTo(0.4) });
     expect(withoutJudges({ root: "j", nodes: { j: leaf("j", "judge") } })).toBeUndefined();
   });
+});
+
+test("the version follows the code of an environment's measures", () => {
+  const versionOf = (measure) => createScorer(defineEnvironment({ ...doubling, measures: { measure } })).version;
+  expect(versionOf(() => 1)).toBe(versionOf(() => 1));
+  expect(versionOf(() => 1)).not.toBe(versionOf(() => 0));
 });
 
 describe("a judge", () => {

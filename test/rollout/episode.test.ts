@@ -22,6 +22,7 @@ describe("a malformed call", () => {
     ["add", JSON.stringify('{"n":1}')],
     ["add", '{"n":"1"}'],
     ["add", '{"n":1.5}'],
+    ["add", `{"n":1,"deep":${"[".repeat(6000)}${"]".repeat(6000)}}`],
     ["ad", '{"n":1}'],
     ["constructor", "{}"],
     ["x".repeat(1e5), "{}"],

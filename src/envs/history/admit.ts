@@ -3,7 +3,7 @@ import type { Rng } from "../../core/rng.ts";
 import { composeLog } from "./compose.ts";
 import type { Operator, Operators } from "./questions/operator.ts";
 import { type Asked, answerOf, drawQuestion } from "./questions/question.ts";
-import { NAIVE, SHORTCUTS } from "./readers.ts";
+import { NAIVE, SHORTCUTS, SLIPS } from "./readers.ts";
 import { Reading } from "./reading.ts";
 import type { Lexicon } from "./text/lexicon.ts";
 
@@ -16,6 +16,7 @@ export interface Admitted extends Asked {
 
 /** A shorter log cannot hold enough amendments to catch every shortcut at once. */
 export const SHORTCUTS_FAIL_FROM = 25;
+const SLIPS_FAIL_FROM = 90;
 /** An operator is tried on logs of this many records in all before the next one is, which keeps the mix even. */
 const RECORDS_TRIED = 300;
 const QUESTIONS_A_LOG = 24;
@@ -24,11 +25,14 @@ const WHAT_IFS_A_LOG = 4;
 /** Answers that would be common enough to guess, and the share of them that is kept. */
 const THINNED: Record<string, number> = { "0": 0, "1": 0.15, "2": 0.25, "3": 0.4, "-1": 0.5 };
 
-const LENIENT_READERS = Object.values(NAIVE);
-const STRICT_READERS = [...Object.values(SHORTCUTS), ...LENIENT_READERS];
+const READERS = [
+  { from: SLIPS_FAIL_FROM, readers: Object.values({ ...SHORTCUTS, ...SLIPS, ...NAIVE }) },
+  { from: SHORTCUTS_FAIL_FROM, readers: Object.values({ ...SHORTCUTS, ...NAIVE }) },
+  { from: 0, readers: Object.values(NAIVE) },
+];
 
 function catchesShortcuts(asked: Asked, answer: string | undefined, reading: Reading, lexicon: Lexicon): boolean {
-  const readers = reading.log.records.length >= SHORTCUTS_FAIL_FROM ? STRICT_READERS : LENIENT_READERS;
+  const { readers } = READERS.find(({ from }) => reading.log.records.length >= from) as (typeof READERS)[number];
   return answer !== undefined && readers.every((habits) => answerOf(asked, reading.with(habits), lexicon) !== answer);
 }
 

@@ -62,10 +62,22 @@ const GRADING = `You grade a reply against a checklist of true facts. The user's
 Give one verdict an item, in order. An item fails if the reply states or relies on something that contradicts it. An item that the reply does not touch holds, except the last, which holds only if the reply gives that final answer.
 Reply with JSON alone: {"holds": [true or false, ...]}`;
 
+const LONGEST_GRADED = 24_000;
+
+/** A reply of any length must fit the judge's window. */
+function shortened(reply: string): string {
+  const half = LONGEST_GRADED / 2;
+  return reply.length <= LONGEST_GRADED ? reply : `${reply.slice(0, half)}\n[...]\n${reply.slice(-half)}`;
+}
+
 /** Asks which items hold. The judge sees the question, the reply and the checklist, but not the log. */
 export function gradingQuestion(question: string, reply: string, checklist: ChecklistItem[]): JudgeQuestion<boolean[]> {
   const verdict = z.object({ holds: z.array(z.boolean()).length(checklist.length) });
-  const material = { question, reply: withoutReasoning(reply), checklist: checklist.map(({ text }) => text) };
+  const material = {
+    question,
+    reply: shortened(withoutReasoning(reply)),
+    checklist: checklist.map(({ text }) => text),
+  };
   const { $schema: _, ...schema } = z.toJSONSchema(verdict);
   return {
     messages: [

@@ -21,6 +21,7 @@ export const SHORTCUTS: Record<string, Habits> = {
   "ignore-corrections": { ignoresCorrections: true },
   "ignore-retractions": { ignoresRetractions: true },
   "tail-only": { skips: 0.5 },
+  "skip-the-start": { skips: 0.25 },
 };
 
 /** At every level, a task is admitted only if these readers get it wrong. */
@@ -29,11 +30,16 @@ export const NAIVE: Record<string, Habits> = {
   "face-value": { ...FACE_VALUE, countsVoids: true },
 };
 
+/** From level 3 on, these must get it wrong too. A shorter log has too few such records to ask that of it. */
+export const SLIPS: Record<string, Habits> = {
+  "ignore-chained-amendments": { stopsAtFirstAmendment: true },
+  "count-void-records": { countsVoids: true },
+};
+
 /** Every fault that a wrong answer can be traced to. */
 export const FAULTS: Record<string, Habits> = {
   "ignore-supposition": { ignoresSupposition: true },
-  "ignore-chained-amendments": { stopsAtFirstAmendment: true },
-  "count-void-records": { countsVoids: true },
+  ...SLIPS,
   ...SHORTCUTS,
   ...NAIVE,
 };

@@ -10,7 +10,7 @@ import { toolboxOf } from "./toolbox.ts";
 
 /** Carries a written plan out, up to its first bad step. */
 function carryOut(session: Session, reply: string): Evidence["broken"] {
-  const json = findJson(reply);
+  const json = findJson(reply, (found) => Array.isArray(found) || "plan" in Object(found));
   const plan: unknown = Array.isArray(json) ? json : Object(json).plan;
   if (!Array.isArray(plan)) return { cause: "no-answer", reason: 'the reply has no JSON object with a list "plan"' };
   for (let index = 0; index < plan.length && !session.isOver; index++) {
