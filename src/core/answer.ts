@@ -153,25 +153,25 @@ function tryJson(text: string): unknown {
   }
 }
 
-/** So many brackets that open no JSON are tried before the search gives up, which keeps it linear. */
+/** A failed parse is slow, so a reply may cause only so many. */
 const MOST_FALSE_STARTS = 200;
 
-/** Where the bracket at `start` closes, or -1. Brackets in strings do not count. */
-function closingBracket(text: string, start: number): number {
+/** Where the value that opens at `start` closes, or shows itself to be no JSON. */
+function endOfValue(text: string, start: number): number {
   let depth = 0;
   let isInString = false;
   for (let index = start; index < text.length; index++) {
     const char = text[index];
     if (isInString) {
       if (char === "\\") index++;
-      else if (char === "\n") return -1;
+      else if (char === "\n") return index;
       else isInString = char !== '"';
     } else if (char === '"') isInString = true;
     else if (char === "{" || char === "[") depth++;
     else if ((char === "}" || char === "]") && --depth === 0) return index;
-    else if (char === "`" || char === "\\") return -1;
+    else if (char === "`" || char === "\\") return index;
   }
-  return -1;
+  return text.length;
 }
 
 /**
@@ -187,13 +187,10 @@ export function findJson(reply: string, fits: (json: unknown) => boolean = () =>
   const opening = /(?:\[\s{0,200})?\{\s{0,200}"/g;
   let found: unknown;
   for (let start = opening.exec(text), misses = 0; start; start = opening.exec(text)) {
-    const end = closingBracket(text, start.index);
-    const json = end < 0 ? undefined : tryJson(text.slice(start.index, end + 1));
+    opening.lastIndex = endOfValue(text, start.index) + 1;
+    const json = tryJson(text.slice(start.index, opening.lastIndex));
     if (json !== undefined && fits(json)) found = json;
     if (json === undefined && ++misses > MOST_FALSE_STARTS) return undefined;
-    // What is inside a broken value is no answer, so the search goes on after it, or after its paragraph.
-    const resume = end < 0 ? text.slice(start.index).search(/```|\n[ \t]*\r?\n|$/) + start.index : end + 1;
-    opening.lastIndex = Math.max(opening.lastIndex, resume);
   }
   return found;
 }

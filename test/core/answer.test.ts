@@ -47,6 +47,7 @@ describe("findAnswer", () => {
     "answer ",
     '{"',
     '{"a":1} ',
+    '{"a":[\n\n',
     '{"a"\n\n',
     "[",
   ])("gets through megabytes of %j", (piece) => {
