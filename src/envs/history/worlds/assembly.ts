@@ -98,7 +98,7 @@ export const assembly = defineWorld({
       say: {
         en: [
           "a build of {product} on {machine}, {qty|unit|units}",
-          "{machine} was set to build {qty|unit|units} of {product}",
+          "{machine} was ordered to build {qty|unit|units} of {product}",
           "build order for {qty|unit|units} of {product} on {machine}",
         ],
         zh: [

@@ -106,7 +106,7 @@ export const courses = defineWorld({
         zh: [
           "{student}参加考试，卷面分{score}",
           "收到{student}的考试卷面分：{score}",
-          "{student}的考试答卷判了{score}分",
+          "{student}的考试答卷已判，卷面分{score}",
         ],
       },
     }),

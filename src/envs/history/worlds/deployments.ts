@@ -78,7 +78,7 @@ export const deployments = defineWorld({
       weight: 3,
       fields: { service },
       rule: {
-        en: "The staging version becomes the build version. Refused only if the two are equal already.",
+        en: "Sets the staging version to the build version. Refused only if the two are equal already.",
         zh: "预发版本号变为构建版本号。仅当两者本就相等时拒绝。",
       },
       allowed: ({ built, staged }, { service }) => staged[service] !== built[service],
@@ -99,7 +99,7 @@ export const deployments = defineWorld({
       weight: 3,
       fields: { service },
       rule: {
-        en: `Puts the production version on top of the rollback stack, which keeps only its top ${STACK_SIZE} versions. Then the production version becomes the staging version, and the current request count becomes 0. Refused if the service is frozen, or if the production version equals the staging version.`,
+        en: `Puts the production version on top of the rollback stack, which keeps only its top ${STACK_SIZE} versions. Then sets the production version to the staging version, and the current request count to 0. Refused if the service is frozen, or if the production version equals the staging version.`,
         zh: `把生产版本号压入回滚栈顶，栈中只保留最上面的${STACK_SIZE}个。随后生产版本号变为预发版本号，当前请求数归0。若服务已冻结，或生产版本号与预发版本号相等，则拒绝。`,
       },
       allowed: ({ staged, live, status }, { service }) =>

@@ -48,8 +48,8 @@ export const incidents = defineWorld({
       weight: 4,
       fields: { host, severity: { is: [1, 9], label: { en: "severity", zh: "严重度" } } },
       rule: {
-        en: `Adds the severity to the alert score, or twice the severity if the host is infected. If the alert score is then ${ALARM} or more, the host becomes isolated. Refused if the host is isolated.`,
-        zh: `告警分增加该严重度；若主机已感染，则增加严重度的两倍。此后告警分若达到或超过${ALARM}，主机变为已隔离。若主机已隔离则拒绝。`,
+        en: `Adds the severity to the alert score, or twice the severity if the host is infected. If the alert score is then ${ALARM} or more, the host becomes isolated. Refused if the host is isolated already.`,
+        zh: `告警分增加该严重度；若主机已感染，则增加严重度的两倍。此后告警分若达到或超过${ALARM}，主机变为已隔离。若主机本就已隔离则拒绝。`,
       },
       allowed: ({ status }, { host }) => status[host] === ONLINE,
       apply({ status, score, malware }, { host, severity }) {
@@ -74,7 +74,7 @@ export const incidents = defineWorld({
       weight: 2,
       fields: { host, strength: { is: [1, 7], label: { en: "strength", zh: "强度" } } },
       rule: {
-        en: "The host's malware strength becomes the strength. Refused if the host is isolated, or if the strength is not above both its patch level and its malware strength.",
+        en: "The host's malware strength becomes the strength. Refused unless the host is online and the strength is above both its patch level and its malware strength.",
         zh: "主机的病毒强度变为该强度。若主机已隔离，或该强度没有同时高于其补丁级别和病毒强度，则拒绝。",
       },
       allowed: ({ status, patch, malware }, { host, strength }) =>

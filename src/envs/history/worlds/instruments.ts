@@ -163,7 +163,11 @@ export const instruments = defineWorld({
           "booking {instrument} for {project}",
           "a booking of {instrument} came in from {project}",
         ],
-        zh: ["把{instrument}调配给{project}", "{project}申请调配{instrument}", "调配单：{instrument}转给{project}"],
+        zh: [
+          "把{instrument}调配给{project}",
+          "{project}申请把{instrument}调配过来",
+          "调配单：{instrument}转给{project}",
+        ],
       },
     }),
   ],

@@ -108,7 +108,11 @@ export const league = defineWorld({
           "the referee reported a forfeit by {loser}, with {winner} as the opponent",
           "a match was forfeited to {winner} by {loser}",
         ],
-        zh: ["{loser}在对{winner}的比赛中弃权", "裁判报告{loser}弃权，对手是{winner}", "{winner}的对手{loser}宣布弃权"],
+        zh: [
+          "{loser}在对{winner}的比赛中弃权",
+          "裁判报告{loser}弃权，对手是{winner}",
+          "对阵{winner}时，{loser}宣布弃权",
+        ],
       },
     }),
     event({

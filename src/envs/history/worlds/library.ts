@@ -77,7 +77,7 @@ export const library = defineWorld({
       weight: 3,
       fields: { reader, book },
       rule: {
-        en: "The book becomes the reader's borrowed book, its shelf count falls by 1, and its loan total rises by 1. A reader who is on any waiting list leaves it, and then has no awaited book. Refused if the reader is blocked or has a borrowed book, or if the shelf count is 0.",
+        en: "The book becomes the reader's borrowed book, its shelf count falls by 1, and its loan total rises by 1. The reader leaves any waiting list, and then has no awaited book. Refused if the reader is blocked or has a borrowed book, or if the shelf count is 0.",
         zh: "该书成为读者的在借图书，其在架册数减1，累计借出次数加1。读者若排在任何等候名单上，即退出该名单，不再有预约图书。若读者处于停借状态或已有在借图书，或在架册数为0，则拒绝。",
       },
       allowed: ({ shelf, borrowed, fine }, { reader, book }) =>
@@ -121,7 +121,7 @@ export const library = defineWorld({
       fields: { reader, days: { is: [0, 5], label: { en: "number of days overdue", zh: "逾期天数" } } },
       rule: {
         en: `The reader's fine rises by ${DAILY_FINE} for each day overdue, and the reader no longer has a borrowed book. The copy goes at once to the earliest reader on that book's waiting list who is not blocked: that reader leaves the list and has it as borrowed book, with no awaited book, and its loan total rises by 1. Blocked readers keep their places. If nobody takes the copy, the shelf count rises by 1. Refused if the reader has no borrowed book.`,
-        zh: `每逾期一天，读者的欠款增加${DAILY_FINE}；读者不再有在借图书。这本书立即转给其等候名单上最靠前且未停借的读者：此人退出名单，不再有预约图书，该书成为其在借图书，累计借出次数加1。停借的读者保留原位。若无人接手，在架册数加1。若读者没有在借图书则拒绝。`,
+        zh: `每逾期一天，读者的欠款增加${DAILY_FINE}；读者不再有在借图书。这本书立即转给其等候名单上未停借的读者中最靠前的一位：此人退出名单，不再有预约图书，该书成为其在借图书，累计借出次数加1。停借的读者保留原位。若无人接手，在架册数加1。若读者没有在借图书则拒绝。`,
       },
       allowed: ({ borrowed }, { reader }) => borrowed[reader] !== NONE,
       apply(desk, { reader, days }) {
