@@ -152,7 +152,7 @@ export const payments = defineWorld({
           "dismiss any dispute on {order}",
           "ruling on {order}: dispute dismissed",
         ],
-        zh: ["银行发来{order}的驳回争议通知", "{order}如有争议，予以驳回", "{order}的裁定：驳回争议"],
+        zh: ["银行发来{order}的驳回争议通知", "请对{order}执行驳回争议", "{order}的裁定：驳回争议"],
       },
     }),
     event({

@@ -136,7 +136,7 @@ export const quest = defineWorld({
       fields: { hero, weapon: { is: "weapon", label: { en: "weapon type", zh: "武器种类" } } },
       rule: {
         en: "Takes the price from the hero's gold, and that type becomes the hero's weapon, even if it is weaker. The old weapon is thrown away, and the shop never runs out. Refused if it is the hero's weapon already, or if the hero has too little gold.",
-        zh: "英雄的金币数减去其价格，武器换成该种类（即使更弱）。旧武器直接丢弃，商店不会缺货。若英雄的武器已是该种类，或金币不够，则拒绝。",
+        zh: "英雄的金币数减去该武器种类的价格，武器换成该种类（即使更弱）。旧武器直接丢弃，商店不会缺货。若英雄的武器已是该种类，或金币不够，则拒绝。",
       },
       allowed: ({ wields, gold, price }, { hero, weapon }) => wields[hero] !== weapon && gold[hero] >= price[weapon],
       apply({ wields, gold, price }, { hero, weapon }) {

@@ -115,7 +115,7 @@ export const reviews = defineWorld({
       fields: { request },
       rule: {
         en: `Adds the size to the author's merged total. The pull request becomes merged and its approvals are cleared; it keeps its author and size. All other pull requests whose status is current become stale, and keep their approvals. Refused unless the pull request to be merged is current and has an approval count of at least 1, or at least 2 if its size is above ${SMALL}.`,
-        zh: `作者的累计合并行数增加该请求的改动行数。该请求变为已合并并清空批准，作者和改动行数不变。其他状态为最新的请求全部变为已过时，但保留批准。只有状态为最新且批准数至少为1（改动行数大于${SMALL}时至少为2）才接受，否则拒绝。`,
+        zh: `作者的累计合并行数增加该请求的改动行数。该请求变为已合并并清空批准，作者和改动行数不变。其余请求中，状态为最新的全部变为已过时，但保留批准。只有待合并的请求状态为最新且批准数至少为1（改动行数大于${SMALL}时至少为2）才接受，否则拒绝。`,
       },
       allowed: ({ status, size, approvals }, { request }) =>
         status[request] === CURRENT && approvals[request] >= (size[request] > SMALL ? 2 : 1),

@@ -107,8 +107,8 @@ export const samples = defineWorld({
       weight: 1.8,
       fields: { tube, amount: amount(25) },
       rule: {
-        en: `Adds the amount to the volume, even of an empty tube. Refused if that would exceed ${CAPACITY}.`,
-        zh: `体积增加该液量，空管也可以。若会超过${CAPACITY}则拒绝。`,
+        en: `Adds the amount to the volume, even of an empty tube. Refused if the volume would exceed ${CAPACITY}.`,
+        zh: `体积增加该液量，空管也可以。若体积会超过${CAPACITY}则拒绝。`,
       },
       allowed: ({ volume }, { tube, amount }) => volume[tube] + amount <= CAPACITY,
       apply({ volume }, { tube, amount }) {
@@ -138,7 +138,7 @@ export const samples = defineWorld({
       say: {
         en: [
           "dosing {tube} with {mass} mg of solute",
-          "a dose of {mass} mg was weighed out for {tube}",
+          "a dose of {mass} mg was added to {tube}",
           "solute dose for {tube}, {mass} mg",
         ],
         zh: ["向{tube}加样{mass}毫克", "称取{mass}毫克溶质给{tube}加样", "加样：{tube}，{mass}毫克"],

@@ -106,7 +106,7 @@ export const shifts = defineWorld({
       fields: { shift, worker },
       rule: {
         en: `The worker becomes the shift's holder, in place of any other. Refused if the worker holds it already, if the worker's fatigue is ${TOO_TIRED} or more, or if the worker's rostered time would exceed ${MOST_HOURS}.`,
-        zh: `该员工成为该班次的当班人（取代原当班人）。若其本就是当班人、疲劳值不低于${TOO_TIRED}，或排班工时会超过${MOST_HOURS}，则拒绝。`,
+        zh: `该员工成为该班次的当班人（取代原当班人）。若该员工本就是当班人、疲劳值不低于${TOO_TIRED}，或排班工时会超过${MOST_HOURS}，则拒绝。`,
       },
       allowed: ({ holder, fatigue, rostered, length }, { shift, worker }) =>
         holder[shift] !== worker && fatigue[worker] < TOO_TIRED && rostered[worker] + length[shift] <= MOST_HOURS,
@@ -126,8 +126,8 @@ export const shifts = defineWorld({
       name: { en: "swap", zh: "换班" },
       weight: 2,
       fields: {
-        first: { is: "shift", label: { en: "first-named shift", zh: "前一个班次" } },
-        second: { is: "shift", label: { en: "second-named shift", zh: "后一个班次" } },
+        first: { is: "shift", label: { en: "first-named shift", zh: "先提到的班次" } },
+        second: { is: "shift", label: { en: "second-named shift", zh: "后提到的班次" } },
       },
       rule: {
         en: `The two shifts exchange holders, whatever their fatigue. Refused if either shift has no holder, if both have the same holder, or if either holder's rostered time would exceed ${MOST_HOURS} after the exchange.`,

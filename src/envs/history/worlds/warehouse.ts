@@ -34,8 +34,8 @@ export const warehouse = defineWorld({
       weight: 3,
       fields: { item, qty: quantity(25) },
       rule: {
-        en: `Adds the quantity to the stock on hand. Refused if that would exceed ${CAPACITY}.`,
-        zh: `在库量增加该数量。若会超过${CAPACITY}则拒绝。`,
+        en: `Adds the quantity to the stock on hand. Refused if the stock on hand would exceed ${CAPACITY}.`,
+        zh: `在库量增加该数量。若在库量会超过${CAPACITY}则拒绝。`,
       },
       allowed: ({ stock }, { item, qty }) => stock[item] + qty <= CAPACITY,
       apply({ stock }, { item, qty }) {
@@ -55,7 +55,7 @@ export const warehouse = defineWorld({
       weight: 3,
       fields: { item, qty: quantity(20) },
       rule: {
-        en: "Adds the quantity to the reserved stock. Refused if it is more than the free stock.",
+        en: "Adds the quantity to the reserved stock. Refused if the quantity is more than the free stock.",
         zh: "预留量增加该数量。若数量大于可用库存则拒绝。",
       },
       allowed: ({ stock, reserved }, { item, qty }) => qty <= stock[item] - reserved[item],
@@ -76,7 +76,7 @@ export const warehouse = defineWorld({
       weight: 3,
       fields: { item, qty: quantity(18) },
       rule: {
-        en: "Takes the quantity from both the stock on hand and the reserved stock, and adds it to the shipped total. Refused if it is more than the reserved stock.",
+        en: "Takes the quantity from both the stock on hand and the reserved stock, and adds it to the shipped total. Refused if the quantity is more than the reserved stock.",
         zh: "在库量和预留量都减去该数量，累计发货量增加该数量。若数量大于预留量则拒绝。",
       },
       allowed: ({ reserved }, { item, qty }) => qty <= reserved[item],
@@ -88,7 +88,7 @@ export const warehouse = defineWorld({
       say: {
         en: [
           "shipped {qty|box|boxes} of {item}",
-          "a shipment of {item} was booked out, {qty|box|boxes}",
+          "a shipment of {item} went out, {qty|box|boxes}",
           "the carrier came to ship {qty|box|boxes} of {item}",
         ],
         zh: ["发货{qty}箱{item}", "{item}出库发货，共{qty}箱", "承运商来提走{qty}箱{item}发货"],
@@ -98,7 +98,7 @@ export const warehouse = defineWorld({
       name: { en: "release", zh: "解除预留" },
       fields: { item, qty: quantity(10) },
       rule: {
-        en: "Takes the quantity from the reserved stock. Refused if it is more than the reserved stock.",
+        en: "Takes the quantity from the reserved stock. Refused if the quantity is more than the reserved stock.",
         zh: "预留量减去该数量。若数量大于预留量则拒绝。",
       },
       allowed: ({ reserved }, { item, qty }) => qty <= reserved[item],
@@ -118,7 +118,7 @@ export const warehouse = defineWorld({
       name: { en: "write-off", zh: "报损" },
       fields: { item, qty: quantity(12) },
       rule: {
-        en: "Takes the quantity from the stock on hand. Refused if it is more than the free stock.",
+        en: "Takes the quantity from the stock on hand. Refused if the quantity is more than the free stock.",
         zh: "在库量减去该数量。若数量大于可用库存则拒绝。",
       },
       allowed: ({ stock, reserved }, { item, qty }) => qty <= stock[item] - reserved[item],
