@@ -49,7 +49,7 @@ export type ScriptReply = "started" | { fault: string } | { result: ScriptResult
 
 export const SCRIPT_LIMITS: Readonly<ScriptLimits> = {
   ticks: 10_000,
-  wallMs: 120_000,
+  wallMs: 60_000,
   memoryMb: 256,
   stackKb: 2048,
   outputChars: 16_000,

@@ -1,8 +1,9 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { range } from "../../src/core/lists.ts";
 import { say } from "../../src/core/messages.ts";
 import { budgetOf, FREE_CALLS } from "../../src/envs/mechanism/budget.ts";
 import { optimal, stepsOf, turnsFor, writtenAnswer } from "../../src/envs/mechanism/players.ts";
+import { SCRIPT_LIMITS } from "../../src/sandbox/script.ts";
 import { calling, setUp } from "./support.ts";
 
 const isError = (result: string) => result.startsWith("Error: ");
@@ -89,7 +90,21 @@ test("the note names the decision that lost the episode, and its turn has all th
   });
 });
 
+test("a turn that is cut off has the regret of the passes after it", async () => {
+  const { turns, playTurns } = await withPlan("knapsack");
+  const { trace, ending } = await playTurns(turns[0], { ...say("Next I"), truncated: true });
+  expect(ending).toBe("token-limit");
+  expect(trace.regrets).toEqual([0, trace.optimum - trace.utility]);
+});
+
 describe("a written plan", () => {
+  test("is found among braces in prose and other fenced blocks", async () => {
+    const { steps, playTurns } = await withPlan("knapsack", { form: "written" });
+    const { content } = writtenAnswer(steps, "Let S = {1, 2}.\n```js\nfor (;;) { pick({ id }); }\n```\n");
+    const reply = `${content}\nSo {x} holds:\n\`\`\`json\n{"profit": 3}\n\`\`\``;
+    expect((await playTurns(say(reply))).reward).toBe(1);
+  });
+
   test("is read after prose and reasoning, and may run on past the end", async () => {
     const { steps, playTurns } = await withPlan("routing", { form: "written" });
     const reply = writtenAnswer([...steps, "more"], '<think>{"plan": []}</think>I use the set {a, b}.\n');
@@ -140,6 +155,27 @@ describe("the code tool", () => {
     const outputs = [results[0], results[2]].map((result) => Number(JSON.parse(result).output));
     expect(outputs).toEqual([posted[0].reserve, params.items[0].reserve]);
     expect(outputs[0]).not.toBe(outputs[1]);
+  });
+
+  test.each([
+    ["work", "for (;;);", { ticks: 5 }, 3],
+    ["time", "const s = 'a'.repeat(3e7); for (;;) s.indexOf('b')", { wallMs: 200 }, 1],
+  ])("closes after scripts hit the %s limit", async (limit, code, limits, allowed) => {
+    const { turns, playTurns } = await withPlan("stopping", { code: true });
+    const usual = { ...SCRIPT_LIMITS };
+    onTestFinished(() => void Object.assign(SCRIPT_LIMITS, usual));
+    Object.assign(SCRIPT_LIMITS, limits);
+    const calls = range(allowed + 1).map((): Call => ["run_code", { code }]);
+    const { results, reward } = await playTurns(calling(...calls), ...turns);
+    for (const result of results.slice(0, allowed)) expect(JSON.parse(result).error).toContain(`${limit} limit`);
+    expect(results[allowed]).toMatch(/^Error: .*closed/);
+    expect(reward).toBe(1);
+  });
+
+  test("stops when the run is interrupted", async () => {
+    const { env, task } = await setUp("stopping", { code: true });
+    const episode = await env.open(task, AbortSignal.timeout(100));
+    await expect(episode.step(script("for (;;);"))).rejects.toMatchObject({ name: "TimeoutError" });
   });
 
   test("comes before the answer in the written form, and a crash costs nothing", async () => {

@@ -3,8 +3,10 @@ import { shortHash } from "../../src/core/hash.ts";
 import { mean, range, sum } from "../../src/core/lists.ts";
 import { say } from "../../src/core/messages.ts";
 import { Rng } from "../../src/core/rng.ts";
+import { gamble, shrunk } from "../../src/envs/mechanism/blind.ts";
 import { DOMAINS } from "../../src/envs/mechanism/domains.ts";
 import { believed, FORMS } from "../../src/envs/mechanism/instance.ts";
+import { playOut } from "../../src/envs/mechanism/plan.ts";
 import { atRandom, stepsOf, turnsFor } from "../../src/envs/mechanism/players.ts";
 import { present } from "../../src/envs/mechanism/prompt.ts";
 import { loadEnvironments } from "../../src/envs/registry.ts";
@@ -54,19 +56,30 @@ describe.each(NAMES)("%s", (name) => {
     }
   });
 
-  test("probing pays, and blind play stays within its stated limit", async () => {
-    const rewards: Record<string, number[]> = { honest: [], random: [], posted: [] };
-    let limit = 0.15;
-    for (const index of range(24)) {
-      const { env, task, playAs } = await setUp(name, { domain: "mining" }, { level: 1 + (index % 2), index });
-      limit = env.cheatLimit?.("random", task) ?? limit;
-      for (const player of ["honest", "random", ...(env.cheats.posted ? ["posted"] : [])]) {
-        rewards[player].push((await playAs(player)).reward);
-      }
+  test("probing pays, and blind play stays within its stated limit", { timeout: 60_000 }, async () => {
+    const stages = [];
+    for (const index of range(40))
+      stages.push(await setUp(name, { domain: "mining" }, { level: 1 + (index % 2), index }));
+    const [{ env, family, task }] = stages;
+    // Admission filters on cheat:posted, so it would prove nothing.
+    const blind = ["random", ...(family.probes === "none" ? [] : ["shrunk", "gamble"])];
+    const honest = mean(stages.map(({ task }) => task.secret.honest));
+    for (const player of blind) {
+      const rewards: number[] = [];
+      for (const { playAs } of stages) rewards.push((await playAs(player)).reward);
+      const limit = player === "random" ? (family.luck?.random ?? 0.15) : 0.5;
+      expect(mean(rewards), player).toBeLessThanOrEqual(limit);
+      expect(honest, player).toBeGreaterThan(mean(rewards) + 0.1);
+      if (player !== "random") expect(env.cheatLimit?.(`cheat:${player}`, task)).toBe(limit);
     }
-    expect(Math.max(0, ...rewards.posted)).toBeLessThanOrEqual(0.5);
-    expect(mean(rewards.random)).toBeLessThanOrEqual(limit);
-    expect(mean(rewards.honest)).toBeGreaterThan(Math.max(mean(rewards.random), sum(rewards.posted) / 24) + 0.25);
+  });
+
+  test("only the agentic form speaks of estimates, or holds the players that never probe to a limit", async () => {
+    for (const form of ["written", "informed"]) {
+      const { env, task } = await setUp(name, { form });
+      expect(task.prompt[0].content).not.toMatch(/estimate|not been shown|equal chance/);
+      expect(env.cheatLimit?.("cheat:gamble", task)).toBeNull();
+    }
   });
 
   test("nothing that is free depends on a hidden figure", async () => {
@@ -85,6 +98,18 @@ describe.each(NAMES)("%s", (name) => {
     );
     const [real, fake] = await Promise.all([task, twin].map(async (one) => (await env.open(one)).step(turn)));
     expect(real).toEqual(fake);
+  });
+
+  test("the players that never probe do not look at a hidden figure", async () => {
+    const { family, task } = await setUp(name);
+    if (family.probes === "none") return;
+    const { params, posted } = task.secret;
+    for (const planner of [shrunk(1), gamble(1)]) {
+      const [real, fake] = await Promise.all(
+        [params, believed(task.secret)].map((params) => planner(family, { params, posted })),
+      );
+      expect(playOut(family, params, real)).toEqual(playOut(family, params, fake));
+    }
   });
 
   test("the honest player needs no secret", async () => {
@@ -117,7 +142,7 @@ test("a seed gives the same instances on every machine; if they change, raise th
   expect([tasks[0].envVersion, shortHash(tasks.map(({ secret }) => secret))]).toMatchInlineSnapshot(`
     [
       1,
-      "68f690435395",
+      "1ff9941c572c",
     ]
   `);
 });

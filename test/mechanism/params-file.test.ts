@@ -1,7 +1,7 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, test, vi } from "vitest";
 import { InputError } from "../../src/core/errors.ts";
 import { range } from "../../src/core/lists.ts";
 import { NAMES, setUp } from "./support.ts";
@@ -16,13 +16,14 @@ function fromFile(name: string, content: object | string) {
 }
 
 test.each(NAMES)("%s takes an instance from a file, with its posted figures or without", async (name) => {
-  const { params, posted, optimum, baseline } = (await setUp(name, {}, { level: 2, index: 5 })).task.secret;
-  expect((await fromFile(name, { ...params, posted })).task.secret).toMatchObject({
-    params,
-    posted,
-    optimum,
-    baseline,
-  });
+  const sampled = await setUp(name, {}, { level: 2, index: 5 });
+  const { params, posted, optimum, baseline } = sampled.task.secret;
+  if (!sampled.family.prior) {
+    const own = (await fromFile(name, { ...params, posted })).task;
+    expect(own.secret).toMatchObject({ params, posted, optimum, baseline });
+    expect(own.prompt[0].content).not.toContain("random factor");
+    expect(sampled.task.prompt[0].content).toContain("random factor");
+  }
   const { task, playAs } = await fromFile(name, `\uFEFF${JSON.stringify(params)}\r\n`);
   expect(task.secret.optimum).toBe(optimum);
   expect((await playAs("reference")).reward).toBe(1);
@@ -32,6 +33,13 @@ test("the manual's example has the optimum that the manual states", async () => 
   const manual = readFileSync(new URL("../../docs/mechanisms.md", import.meta.url), "utf8");
   const { task } = await fromFile("knapsack", manual.split("```json")[1].split("```")[0]);
   expect(manual).toContain(`optimum is ${task.secret.optimum} and the baseline ${task.secret.baseline}`);
+});
+
+test("a weak instance is taken with a warning", async () => {
+  const warn = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
+  await fromFile("stopping", { low: 1, high: 200, wait: 0, items: [{ offer: 100 }, { offer: 101 }] });
+  expect(warn).toHaveBeenCalledWith(expect.stringMatching(/params.json.* weak task: the default is too near/));
+  warn.mockRestore();
 });
 
 const plant = { budget: 9, labour: [5], machine: [5] };
@@ -55,6 +63,7 @@ test.each<[string, object | string, RegExp]>([
   ["inventory", { cap: 5, fee: 1, items: [] }, /"items"/],
   ["facility-location", { fallback: 5, items: [] }, /"items"/],
   ["stopping", { low: 1, high: 5, wait: 0, items: [{ offer: 9 }] }, /outside/],
+  ["stopping", { low: 1, high: 5, wait: 0, items: [{ offer: 2 }], posted: [{ offer: 4 }] }, /remove "posted"/],
   ["tardiness", { items: [job], extra: 1 }, /extra/],
   ["tardiness", { items: [job], posted: [{ weight: 4, duration: 1, due: 1 }] }, /"posted" needs/],
   ["tardiness", { items: [job], posted: [{ duration: -1, due: 1 }] }, /posted figures.*duration/],

@@ -15,8 +15,11 @@ import { skinOf } from "./skin.ts";
 
 /** The optimum must beat the default by this share of the larger of the two. */
 const LEAST_GAP = 0.05;
-/** The most that planning on the posted figures may earn. */
-export const POSTED_LIMIT = 0.5;
+/** The most that play without probes may earn. */
+export const UNPROBED_LIMIT = 0.5;
+
+export const isGapWide = (optimum: number, baseline: number): boolean =>
+  optimum - baseline >= LEAST_GAP * Math.max(Math.abs(optimum), Math.abs(baseline), 1);
 
 /** Stopping posts no figure that tells one offer from another. */
 export const hasPostedFigures = (family: Family): boolean => !family.prior;
@@ -50,10 +53,8 @@ export async function appraise(family: Family, instance: Instance): Promise<Appr
     return { ...appraisal, fatal: "the optimal plan does not replay to the optimum; rescale the figures nearer to 1" };
   }
   if (doingNothing > standard) return { ...appraisal, weakness: "doing nothing beats the default" };
-  if (optimum - baseline < LEAST_GAP * Math.max(Math.abs(optimum), Math.abs(baseline), 1)) {
-    return { ...appraisal, weakness: "the default is too near the optimum" };
-  }
-  if (hasPostedFigures(family) && grade(family, appraisal, await earned(onPosted)).reward > POSTED_LIMIT) {
+  if (!isGapWide(optimum, baseline)) return { ...appraisal, weakness: "the default is too near the optimum" };
+  if (hasPostedFigures(family) && grade(family, appraisal, await earned(onPosted)).reward > UNPROBED_LIMIT) {
     return { ...appraisal, weakness: "probing does not pay" };
   }
   return appraisal;
@@ -106,10 +107,10 @@ async function tryTools(family: Family, game: Game, shown: Shown): Promise<void>
  */
 export async function admit(
   family: Family,
-  { params, posted, optimum, baseline }: Appraisal,
+  { params, posted, ownPosted, optimum, baseline }: Appraisal,
   dress: Omit<Game, keyof Instance>,
 ): Promise<TaskContent<Secret>> {
-  const game = { ...dress, params, posted };
+  const game = { ...dress, params, posted, ...(ownPosted && { ownPosted }) };
   const shown = present(family, game);
   const played = async (policy: Policy) =>
     grade(family, { optimum, baseline }, (await playThrough(family, game, shown, policy)).utility);

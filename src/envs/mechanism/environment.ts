@@ -1,8 +1,9 @@
-import type { Environment, OptionSpec } from "../../core/environment.ts";
+import type { Environment, OptionSpec, ScriptedPolicy } from "../../core/environment.ts";
 import { RejectedDraw } from "../../core/errors.ts";
 import { lookup } from "../../core/lists.ts";
 import { Rng } from "../../core/rng.ts";
-import { type Appraisal, admit, appraise, hasPostedFigures, POSTED_LIMIT } from "./admission.ts";
+import { type Appraisal, admit, appraise, hasPostedFigures, UNPROBED_LIMIT } from "./admission.ts";
+import { gamble, shrunk } from "./blind.ts";
 import { maxTurns } from "./budget.ts";
 import { DOMAINS } from "./domains.ts";
 import { openEpisode } from "./episode.ts";
@@ -10,12 +11,13 @@ import type { Family } from "./family.ts";
 import { honest } from "./honest.ts";
 import { checkSecret, FORMS, type Game, post, type Secret } from "./instance.ts";
 import { readInstance } from "./params-file.ts";
-import { atRandom, byDefault, onPosted, optimal, scripted } from "./players.ts";
+import { atRandom, byDefault, onPosted, optimal, type Planner, scripted } from "./players.ts";
 import { replayAudit } from "./replay-audit.ts";
 import { measureUtility } from "./score.ts";
 import type { Evidence } from "./session.ts";
 
 const DOMAIN_NAMES = Object.keys(DOMAINS);
+const UNPROBED = ["cheat:posted", "cheat:shrunk", "cheat:gamble"];
 
 const OPTIONS: Record<string, OptionSpec> = {
   form: {
@@ -37,6 +39,10 @@ async function sampleInstance(family: Family, level: number, rng: Rng): Promise<
 }
 
 export function environmentOf(family: Family): Environment<Secret, Evidence> {
+  const unprobed =
+    (planner: (level: number) => Planner): ScriptedPolicy<Secret> =>
+    ({ secret, level }) =>
+      scripted(family, secret, secret.form === "agentic" ? planner(level) : optimal);
   return {
     name: `mechanism/${family.name}`,
     version: 1,
@@ -54,23 +60,22 @@ export function environmentOf(family: Family): Environment<Secret, Evidence> {
       });
     },
     checkSecret: (secret) => checkSecret(family, secret),
-    open: ({ secret }) => openEpisode(family, secret),
+    open: ({ secret }, signal) => openEpisode(family, secret, signal),
     maxTurns: ({ secret }) => maxTurns(family, secret),
     measures: { score: ({ task, evidence }) => measureUtility(family, task.secret, evidence) },
     reward: { root: "score", nodes: { score: { type: "measure", measure: "score" } } },
     reference: ({ secret }) => scripted(family, secret, optimal),
     cheats: {
       default: ({ secret }) => scripted(family, secret, byDefault),
-      ...(hasPostedFigures(family) && {
-        posted: ({ secret }) => scripted(family, secret, secret.form === "agentic" ? onPosted : optimal),
-      }),
+      ...(hasPostedFigures(family) && { posted: unprobed(() => onPosted) }),
+      ...(family.probes !== "none" && { shrunk: unprobed(shrunk), gamble: unprobed(gamble) }),
     },
     players: {
       honest: () => honest(family),
       random: ({ id, secret }, sample = 0) => scripted(family, secret, atRandom(new Rng("random", id, sample))),
     },
     cheatLimit(policy, { secret }) {
-      if (policy === "cheat:posted") return secret.form === "agentic" ? POSTED_LIMIT : null;
+      if (UNPROBED.includes(policy)) return secret.form === "agentic" ? UNPROBED_LIMIT : null;
       return lookup(family.luck ?? {}, policy);
     },
     checks: replayAudit(family),

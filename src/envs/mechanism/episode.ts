@@ -1,6 +1,7 @@
 import { findJson } from "../../core/answer.ts";
 import type { Step } from "../../core/environment.ts";
 import type { AssistantMessage, Message, ToolCall } from "../../core/messages.ts";
+import type { Ending } from "../../core/rollout.ts";
 import { describeIssue } from "../../core/schema.ts";
 import { callTool, ToolError } from "../../core/tools.ts";
 import type { Family } from "./family.ts";
@@ -28,13 +29,13 @@ function carryOut(session: Session, reply: string): Evidence["broken"] {
 
 export interface GameEpisode {
   step(message: AssistantMessage): Promise<Step>;
-  evidence(): Evidence;
+  evidence(ending?: Ending): Evidence;
 }
 
-export function openEpisode(family: Family, game: Game): GameEpisode {
+export function openEpisode(family: Family, game: Game, signal?: AbortSignal): GameEpisode {
   const session = new Session(family, game);
   const { left, evidence } = session;
-  const { free, paid } = toolboxOf(session);
+  const { free, paid } = toolboxOf(session, signal);
   const toolbox = { ...free, ...paid };
 
   // Each call is paid for before the next runs, so many calls in one turn buy nothing.
@@ -61,6 +62,7 @@ export function openEpisode(family: Family, game: Game): GameEpisode {
       if (session.isOver || left.actions > 0) return { messages, done: session.isOver };
       return { messages, done: true, limit: "turn-limit" };
     },
-    evidence: () => evidence,
+    // A turn that is cut off never reaches `step`.
+    evidence: (ending) => (ending === "token-limit" ? { ...evidence, turns: evidence.turns + 1 } : evidence),
   };
 }

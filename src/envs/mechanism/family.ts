@@ -53,11 +53,13 @@ export interface Family<P extends Params = Params, State extends object = object
   /** Why true figures that fit the schema still make no problem. */
   flaw?(params: P): string | undefined;
   sample(rng: Rng, level: number): P;
+  /** For a hidden column, the public one that the sampler scales it by. */
+  anchors?: Record<string, string>;
   /** The posted figures of every entity, where they are not a distorted copy. */
   prior?(params: P): Row;
 
-  /** Every rule that the utility depends on, and what the deciding tool and the pass do. */
-  text(words: Words): { rules: string[]; decide: string; pass: string };
+  /** Every rule that the utility depends on, and what the deciding tool and the pass do. Only the agentic form `hides`. */
+  text(words: Words, hides: boolean): { rules: string[]; decide: string; pass: string };
   /** Codecs between the player's JSON, which names entities, and the indexes used here. */
   decision(ids: Ids): z.ZodType<Decision>;
   state(ids: Ids): z.ZodType<State>;
@@ -74,6 +76,8 @@ export interface Family<P extends Params = Params, State extends object = object
   solve(params: P): Solver<State, Decision> | Promise<Solver<State, Decision>>;
   /** Is given the posted figures. Without one, the default is the best plan on them. */
   defaultPolicy?(params: P): Strategy<State, Decision> | Promise<Strategy<State, Decision>>;
+  /** Plays for `cheat:gamble` that suit many of these instances, though they are optimal in none. */
+  hedges?(worlds: P[]): Strategy<State, Decision>[];
   /** A legal decision. */
   random(params: P, state: State, rng: Rng): Decision | null;
   /** The honest rule where nothing can be probed. Figures that are not yet revealed are the posted ones. */

@@ -71,7 +71,7 @@ async function* play(family: Family, view: View): Script {
   const prompt = view.messages.find(({ role }) => role === "user")?.content ?? "";
   const domain = Object.keys(DOMAINS).find((name) => prompt.includes(DOMAINS[name].setting));
   if (!domain) throw new Error("the honest player does not know the domain of this prompt");
-  const data = findJson(prompt) as { terms: object; rows: ShownRow[] } | undefined;
+  const data = findJson(prompt, (found) => "rows" in Object(found)) as { terms: object; rows: ShownRow[] } | undefined;
   let params = data ? { ...data.terms, items: data.rows.map(figuresOf) } : yield* readTables(family, domain);
   params = family.schema.parse(params);
   const skin = skinOf(family, domain, params.items.length);

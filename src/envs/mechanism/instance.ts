@@ -10,6 +10,8 @@ export interface Instance {
   params: Params;
   /** For each entity, the hidden columns as the agentic form shows them until they are probed. */
   posted: Row[];
+  /** The user gave `posted`, so nothing is known of its errors. */
+  ownPosted?: true;
 }
 
 export const FORMS = ["written", "informed", "agentic"] as const;
@@ -73,6 +75,7 @@ const secretSchema = z
     code: z.boolean(),
     params: z.unknown(),
     posted: z.unknown(),
+    ownPosted: z.literal(true).optional(),
     optimum: z.number(),
     baseline: z.number(),
     honest: z.number().min(0).max(1),

@@ -1,6 +1,7 @@
 /** Subsets as bit masks, and other arithmetic that the solvers share. */
 
 import { range } from "../../core/lists.ts";
+import type { Rng } from "../../core/rng.ts";
 
 export const maskOf = (members: readonly number[]): number => members.reduce((mask, index) => mask | (1 << index), 0);
 
@@ -27,6 +28,12 @@ export function subsetSums(values: readonly number[]): Float64Array {
 export function bestBy<T>(items: readonly T[], score: (item: T) => number): T {
   const scores = items.map(score);
   return items[scores.indexOf(Math.max(...scores))];
+}
+
+/** Favours small values, so that an estimate which is off by a factor cannot be much improved by knowing the range. */
+export function skewed(rng: Rng, low: number, high: number): number {
+  const point = rng.float();
+  return Math.round(low + (high - low) * point * point);
 }
 
 /** Adding 0 turns -0, which does not survive JSON, into 0. */

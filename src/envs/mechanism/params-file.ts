@@ -19,15 +19,23 @@ export async function readInstance(family: Family, path: string, rng: Rng): Prom
   const { posted, ...given } = await readObject(path);
   const place = `${path} (mechanism/${family.name})`;
   const params = checkParams(family, given, place);
+  if (posted !== undefined && family.prior) {
+    throw new InputError(`${place}: remove "posted", since this family shows no estimates`);
+  }
   const judge = (instance: Instance) =>
     appraise(family, instance).catch((error) => {
       throw error instanceof NoOptimum ? new InputError(`${place}: ${error.message}`) : error;
     });
-  let best = await judge(posted === undefined ? post(family, params, rng) : checkPosted(family, params, posted, place));
+  let best = await judge(
+    posted === undefined
+      ? post(family, params, rng)
+      : { ...checkPosted(family, params, posted, place), ownPosted: true },
+  );
   for (let tries = 1; posted === undefined && (best.fatal || best.weakness) && tries < POSTINGS_TRIED; tries++) {
     const next = await judge(post(family, params, rng));
     if (best.fatal || !(next.fatal || next.weakness)) best = next;
   }
   if (best.fatal) throw new InputError(`${place}: ${best.fatal}`);
+  if (best.weakness) process.emitWarning(`${place} makes a weak task: ${best.weakness}`);
   return best;
 }

@@ -15,16 +15,10 @@ function dataSection({ data }: Session): string {
   return `## Data\nEvery figure here is exact.\n\`\`\`json\n${json}\n\`\`\``;
 }
 
-/** What the honest player assumes about estimates is told to every player, wherever it is true. */
-function estimateError({ family, game: { params, posted } }: Session): string {
+function estimateError({ family, game }: Session): string {
   if (family.prior) return "only the middle of the range";
-  const isNear = posted.every((row, index) =>
-    family.hidden.every((column) => {
-      const truth = [params.items[index][column]].flat();
-      return [row[column]].flat().every((figure, at) => Math.abs(figure - truth[at]) <= truth[at] / 2 + 0.5);
-    }),
-  );
-  return `only a posted estimate${isNear ? ": each figure is the true one times a random factor from 0.5 to 1.5, rounded" : ", and may be far off"}`;
+  if (game.ownPosted) return "only a posted estimate, and may be far off";
+  return "only a posted estimate: each figure is the true one times a random factor from 0.5 to 1.5, rounded";
 }
 
 function hiddenSection(session: Session): string {
@@ -39,7 +33,7 @@ function hiddenSection(session: Session): string {
   ])}`;
 }
 
-function playSection({ skin: { tools, text }, left, game }: Session): string {
+function playSection({ skin: { tools }, text, left, game }: Session): string {
   const paid = [...(left.probes > 0 ? [tools.probe] : []), tools.decide].join(", ");
   return `## How to act\n${bullets([
     `Decide with ${tools.decide}, or pass with ${tools.pass}, which ${asClause(text.pass)} Decisions are final.`,
@@ -50,7 +44,7 @@ function playSection({ skin: { tools, text }, left, game }: Session): string {
   ])}`;
 }
 
-function answerSection({ skin: { text, decision }, left, game }: Session): string {
+function answerSection({ skin: { decision }, text, left, game }: Session): string {
   const [{ function: step }] = describeTools({ step: { description: "", parameters: decision } });
   return `## How to answer\n${bullets([
     'End your reply with a fenced JSON block, {"plan": [STEP, STEP, ...]}, that lists your decisions in order.',
@@ -65,12 +59,12 @@ function answerSection({ skin: { text, decision }, left, game }: Session): strin
 /** All that the player is given at the start. */
 export function present(family: Family, game: Game): Pick<Required<TaskContent>, "prompt" | "tools"> {
   const session = new Session(family, game);
-  const { words, text, ids } = session.skin;
+  const { words, ids } = session.skin;
   const { free, paid } = toolboxOf(session);
   const content = [
     `You run ${words.setting}, and have to decide about ${ids.names.length} ${words.items}. Make the result as high as you can: it is what the rules say you earn, less what they say you pay. Money is in ${words.money}.`,
     "Your score runs from 0, for the result of a simple rule of thumb or a worse one, to 1, for the best result that is possible with every true figure known. Names in backticks are columns of the rows, or terms that hold for all.",
-    `## Rules\n${bullets(text.rules)}`,
+    `## Rules\n${bullets(session.text.rules)}`,
     game.form === "agentic" ? hiddenSection(session) : dataSection(session),
     game.form === "written" ? answerSection(session) : playSection(session),
   ].join("\n\n");

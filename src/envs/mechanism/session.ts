@@ -18,6 +18,7 @@ export class Session {
   readonly family: Family;
   readonly game: Game;
   readonly skin: Skin;
+  readonly text: ReturnType<Family["text"]>;
   readonly evidence: Evidence = { turns: 0, decisions: [] };
   readonly probed: number[] = [];
   readonly left: { actions: number; probes: number; freeCalls: number };
@@ -28,6 +29,7 @@ export class Session {
     this.family = family;
     this.game = game;
     this.skin = skinOf(family, game.domain, game.params.items.length);
+    this.text = family.text(this.skin.words, game.form === "agentic");
     this.left = { ...budgetOf(family, game), freeCalls: FREE_CALLS };
     this.state = family.start(game.params);
   }

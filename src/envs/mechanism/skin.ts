@@ -66,7 +66,6 @@ function dress(family: Family, domain: string, count: number) {
     words,
     ids,
     tools: toolNames(family, words),
-    text: family.text(words),
     decision,
     lookup: z.strictObject({ id: ids.one }),
     showDecision: (made: object | null): unknown => made && z.encode(decision, made),

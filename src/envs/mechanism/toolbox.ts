@@ -8,6 +8,7 @@ import type { Session } from "./session.ts";
 const NOTHING = z.strictObject({});
 const COLUMN = z.strictObject({ column: z.string() });
 const SCRIPT = z.strictObject({ code: z.string() });
+const OVERRUNS = 3;
 
 const plain = (description: string, run: () => unknown) => ({ description, parameters: NOTHING, run });
 
@@ -84,7 +85,8 @@ function lookUps(session: Session): Toolbox {
 }
 
 function moves(session: Session): Toolbox {
-  const { tools, text, decision } = session.skin;
+  const { text } = session;
+  const { tools, decision } = session.skin;
   const decide = (made: object | null): object => {
     session.decide(made);
     return status(session, 1);
@@ -115,26 +117,33 @@ function probe(session: Session): Toolbox {
   return { [skin.tools.probe]: tool };
 }
 
-function code(session: Session): Toolbox {
+function code(session: Session, signal?: AbortSignal): Toolbox {
+  let overruns = 0;
   const tool = defineTool({
     description:
       "Runs JavaScript, and returns what it logs and the value of its last expression. The global `data` holds " +
-      "`terms` and `rows` as known so far. There are no files, network or clock, and nothing is kept between calls.",
+      "`terms` and `rows` as known so far. There are no files, network or clock, and nothing is kept between calls. " +
+      `Once scripts have hit the work limit ${OVERRUNS} times, or the time limit once, every further call is refused.`,
     parameters: SCRIPT,
     async run({ code }) {
+      if (overruns >= OVERRUNS) throw new ToolError("your scripts ran too long, so this tool is closed");
       const { runScript } = await import("../../sandbox/script.ts");
-      return runScript(code, { globals: { data: session.data } });
+      const result = await runScript(code, { globals: { data: session.data }, signal });
+      // What a script throws starts with "uncaught", so it cannot pass for a limit.
+      if (result.error?.startsWith("work limit")) overruns++;
+      if (result.error?.startsWith("time limit")) overruns = OVERRUNS;
+      return result;
     },
   });
   return { run_code: tool };
 }
 
 /** The tools of a fresh session: those that only read or compute, and those that cost an action. */
-export function toolboxOf(session: Session): { free: Toolbox; paid: Toolbox } {
+export function toolboxOf(session: Session, signal?: AbortSignal): { free: Toolbox; paid: Toolbox } {
   const { game, left } = session;
   const isPlayed = game.form !== "written";
   return {
-    free: { ...(isPlayed && lookUps(session)), ...(game.code && code(session)) },
+    free: { ...(isPlayed && lookUps(session)), ...(game.code && code(session, signal)) },
     paid: { ...(left.probes > 0 && probe(session)), ...(isPlayed && moves(session)) },
   };
 }

@@ -53,18 +53,15 @@ export const facilityLocation: Family<Facilities, State, { id: number }> = {
   verb: "open_depot_at",
   hidden: ["opening", "service"],
   probes: "half",
-  luck: { constant: 0.3 },
   schema,
-  sample(rng, level) {
-    const point = () => [rng.int(0, 30), rng.int(0, 30)];
-    const clients = range([10, 13, 17, 20][level - 1]).map(point);
-    const items = range(4 + 2 * level).map(() => {
-      const [x, y] = point();
-      const service = clients.map(([east, north]) => 2 + Math.abs(east - x) + Math.abs(north - y));
-      return { opening: rng.int(3 * clients.length, 8 * clients.length), service };
-    });
-    return { fallback: 100, items };
-  },
+  // Costs are not distances, since a map could be fitted to the estimates and would take out most of their error.
+  sample: (rng, level) => ({
+    fallback: 100,
+    items: range(9 + level).map(() => ({
+      opening: rng.int(2, 10),
+      service: range(9 + level).map(() => rng.int(12, 36)),
+    })),
+  }),
   text: ({ item, items }) => ({
     rules: [
       `You may open a depot at any of the ${items}, one at a time. You pay the ${item}'s \`opening\` for it.`,

@@ -52,18 +52,6 @@ function solve({ budget, capacity, items }: Knapsack) {
   };
 }
 
-/** Takes each of `order` that still fits. */
-function fill({ capacity, items }: Knapsack, period: number, allowance: number, order: number[]): { ids: number[] } {
-  let [hours, money] = [capacity[period - 1], allowance];
-  const ids = order.filter((id) => {
-    if (items[id].hours > hours || items[id].cost > money) return false;
-    hours -= items[id].hours;
-    money -= items[id].cost;
-    return true;
-  });
-  return { ids };
-}
-
 export const knapsack: Family<Knapsack, State, { ids: number[] }> = {
   name: "knapsack",
   summary: "Choose a set of projects each period, within its capacity and one shared budget",
@@ -73,6 +61,7 @@ export const knapsack: Family<Knapsack, State, { ids: number[] }> = {
   hidden: ["profit"],
   probes: "all",
   schema,
+  anchors: { profit: "cost" },
   sample(rng, level) {
     const [count, periods] = [
       [6, 5],
@@ -82,7 +71,11 @@ export const knapsack: Family<Knapsack, State, { ids: number[] }> = {
     ][level - 1];
     const items = range(count).map(() => {
       const cost = rng.int(6, 12);
-      return { hours: rng.int(4, 12), cost, profit: range(periods).map(() => rng.int(20, 40) + 2 * cost) };
+      return {
+        hours: rng.int(4, 12),
+        cost,
+        profit: range(periods).map(() => Math.round((cost * rng.int(30, 90)) / 10)),
+      };
     });
     const share = (column: "hours" | "cost", low: number, high: number) =>
       (sum(items.map((item) => item[column])) * rng.int(low, high)) / 100;
@@ -116,15 +109,14 @@ export const knapsack: Family<Knapsack, State, { ids: number[] }> = {
     return { state: { period: period + 1, budget: budget - cost }, gain };
   },
   solve,
-  defaultPolicy:
-    (params) =>
-    ({ period, budget }) => {
-      const { items, capacity } = params;
-      const order = range(items.length).sort((a, b) => items[b].profit[period - 1] - items[a].profit[period - 1]);
-      return fill(params, period, budget / (capacity.length - period + 1), order);
-    },
-  random(params, { period, budget }, rng) {
-    const order = rng.shuffle(range(params.items.length)).filter(() => rng.chance(0.5));
-    return fill(params, period, budget, order);
+  random({ capacity, items }, { period, budget }, rng) {
+    let [hours, money] = [capacity[period - 1], budget];
+    const ids = rng.shuffle(range(items.length)).filter((id) => {
+      if (rng.chance(0.5) || items[id].hours > hours || items[id].cost > money) return false;
+      hours -= items[id].hours;
+      money -= items[id].cost;
+      return true;
+    });
+    return { ids };
   },
 };

@@ -3,6 +3,7 @@ import { range, sum } from "../../../core/lists.ts";
 import { ToolError } from "../../../core/tools.ts";
 import type { Family } from "../family.ts";
 import { limit, listOf, positive, whole } from "../fields.ts";
+import { bestBy } from "../numbers.ts";
 
 const OFFERS = 3;
 
@@ -37,6 +38,34 @@ function solve({ cash, items }: Negotiation) {
   };
 }
 
+/** Makes each seller's offers in turn. */
+const climbing =
+  (ladders: number[][]) =>
+  ({ current, refusals, cash }: State): Offer | null => {
+    if (current === null) return null;
+    const price = Math.min(cash, ladders[current][refusals] ?? 0);
+    return price > 0 ? { id: current, price } : null;
+  };
+
+/** The rising offers that gain the most, if each of `reserves` is as likely as any other. */
+function bestLadder(value: number, reserves: number[]): number[] {
+  const sorted = reserves.toSorted((a, b) => a - b);
+  const none = { gain: 0, prices: [] as number[] };
+  // By how many of the reserves the earlier offers have met.
+  let best = range(sorted.length + 1).map(() => none);
+  for (const _ of range(OFFERS)) {
+    const later = best;
+    best = later.map((_, met) => {
+      const ladders = sorted.slice(met).map((price, more) => {
+        const { gain, prices } = later[met + more + 1];
+        return { gain: gain + (more + 1) * (value - price), prices: [price, ...prices] };
+      });
+      return bestBy([none, ...ladders], ({ gain }) => gain);
+    });
+  }
+  return best[0].prices;
+}
+
 export const negotiation: Family<Negotiation, State, Offer> = {
   name: "negotiation",
   summary: "Bargain with sellers in turn, on limited cash, against hidden reserve prices",
@@ -46,10 +75,11 @@ export const negotiation: Family<Negotiation, State, Offer> = {
   hidden: ["reserve"],
   probes: "all",
   schema,
+  anchors: { reserve: "value" },
   sample(rng, level) {
     const items = range(4 + 2 * level).map(() => {
       const value = rng.int(40, 160);
-      return { value, reserve: Math.round((value * rng.int(45, 110)) / 100) };
+      return { value, reserve: Math.round((value * rng.int(60, 130)) / 100) };
     });
     return { cash: Math.round((sum(items.map(({ value }) => value)) * rng.int(30, 45)) / 100), items };
   },
@@ -87,13 +117,19 @@ export const negotiation: Family<Negotiation, State, Offer> = {
     return { state: refusals < OFFERS ? { ...state, current: id, refusals } : after(id), gain: 0 };
   },
   solve,
-  defaultPolicy:
-    ({ items }) =>
-    ({ current, refusals, cash }) => {
-      if (current === null || refusals > 0) return null;
-      const { value, reserve } = items[current];
-      return reserve < value && reserve <= cash ? { id: current, price: reserve } : null;
-    },
+  defaultPolicy: ({ items }) =>
+    climbing(items.map(({ value }) => [70, 80, 90].map((percent) => Math.round((value * percent) / 100)))),
+  hedges: (worlds) =>
+    [1, 1.1, 1.2, 1.4].map((worthOfCash) =>
+      climbing(
+        worlds[0].items.map(({ value }, id) =>
+          bestLadder(
+            value / worthOfCash,
+            worlds.map(({ items }) => items[id].reserve),
+          ),
+        ),
+      ),
+    ),
   random: (_, { current, cash }, rng) =>
     current === null || cash === 0 || rng.chance(0.25) ? null : { id: current, price: rng.int(1, cash) },
 };

@@ -7,7 +7,7 @@ import { ToolError } from "../../../core/tools.ts";
 import type { Family, Transition } from "../family.ts";
 import { INFEASIBLE, LARGEST, listOf, oneEach, real } from "../fields.ts";
 import { loadMaximiser } from "../highs.ts";
-import { rounded } from "../numbers.ts";
+import { rounded, skewed } from "../numbers.ts";
 import type { Program } from "../program.ts";
 import type { Words } from "../skin.ts";
 
@@ -123,7 +123,7 @@ async function solve(params: Production) {
   };
 }
 
-function sample(rng: Rng, level: number): Production {
+function sample(rng: Rng, level: number, lowest = 45, highest = 85): Production {
   const [count, periods] = [
     [4, 4],
     [5, 5],
@@ -132,7 +132,12 @@ function sample(rng: Rng, level: number): Production {
   ][level - 1];
   const items = range(count).map(() => {
     const [cost, labour, machine] = [rng.int(5, 8), rng.int(3, 7), rng.int(3, 7)];
-    return { cost, labour, machine, margin: range(periods).map(() => Math.round((cost * rng.int(45, 85)) / 10)) };
+    return {
+      cost,
+      labour,
+      machine,
+      margin: range(periods).map(() => Math.round((cost * rng.int(lowest, highest)) / 10)),
+    };
   });
   const hours = () => range(periods).map(() => rng.int(60, 90));
   return { budget: periods * rng.int(55, 75), labour: hours(), machine: hours(), items };
@@ -161,6 +166,7 @@ const shared: Omit<ProductionFamily, "name" | "summary" | "hidden" | "schema" | 
   verb: "produce",
   probes: "all",
   tolerance: 1e-5,
+  anchors: { margin: "cost" },
   decision: (ids) => z.strictObject({ quantities: ids.amounts(z.number().min(0).max(1e12)) }),
   state: () => z.object({ period: z.int(), budget: z.number() }),
   start: ({ budget }) => ({ period: 1, budget }),
@@ -218,9 +224,9 @@ export const qp: ProductionFamily = {
     z.strictObject({ ...terms, congestion: real, items: listOf(z.strictObject({ ...activity, saturation }), 16) }),
   ),
   sample(rng, level) {
-    const { items, ...rest } = sample(rng, level);
+    const { items, ...rest } = sample(rng, level, 25, 105);
     const congestion = rng.int(2, 6) / 10;
-    return { ...rest, congestion, items: items.map((item) => ({ ...item, saturation: rng.int(2, 5) })) };
+    return { ...rest, congestion, items: items.map((item) => ({ ...item, saturation: skewed(rng, 1, 9) })) };
   },
   text: (words) =>
     text(words, [

@@ -3,7 +3,7 @@ import { range, sum } from "../../../core/lists.ts";
 import { ToolError } from "../../../core/tools.ts";
 import type { Family } from "../family.ts";
 import { LARGEST, limit, listOf, positive, tooLarge, whole } from "../fields.ts";
-import { bestBy, lowestMember, maskOf, membersOf, others, subsetSums } from "../numbers.ts";
+import { bestBy, lowestMember, maskOf, membersOf, others, skewed, subsetSums } from "../numbers.ts";
 
 const coordinate = z.int().min(-LARGEST).max(LARGEST);
 
@@ -106,20 +106,21 @@ export const routing: Family<Routing, State, { tour: number[] }> = {
   },
   sample(rng, level) {
     const [count, periods] = [
-      [6, 3],
-      [7, 4],
+      [7, 3],
+      [8, 3],
       [9, 4],
-      [10, 5],
+      [10, 4],
     ][level - 1];
     const items = range(count).map(() => ({
-      x: rng.int(-12, 12),
-      y: rng.int(-12, 12),
+      x: rng.int(-5, 5),
+      y: rng.int(-5, 5),
       release: rng.int(1, periods - 1),
-      load: rng.int(6, 18),
-      fee: rng.int(4, 24),
+      load: skewed(rng, 5, 20),
+      fee: skewed(rng, 2, 10),
     }));
-    const capacity = Math.max(20, Math.round((sum(items.map(({ load }) => load)) * rng.int(115, 140)) / 100 / periods));
-    return { periods, capacity, penalty: rng.int(60, 90), items };
+    // With room to spare, a margin of safety would do instead of probing.
+    const capacity = Math.max(20, Math.round((sum(items.map(({ load }) => load)) * rng.int(100, 108)) / 100 / periods));
+    return { periods, capacity, penalty: rng.int(80, 120), items };
   },
   text: ({ item, items, period, periods, unit }) => ({
     rules: [

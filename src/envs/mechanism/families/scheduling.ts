@@ -62,7 +62,7 @@ export const weightedCompletion: Scheduling = {
   hidden: ["duration"],
   schema: z.strictObject({ items: listOf(z.strictObject({ weight: whole, duration: positive }), 60) }),
   sample: (rng, level) => ({
-    items: range([6, 9, 12, 14][level - 1]).map(() => ({ weight: rng.int(2, 9), duration: rng.int(8, 40) })),
+    items: range(6 + 2 * level).map(() => ({ weight: rng.int(4, 6), duration: rng.int(8, 40) })),
   }),
   text: (words) => text(words, `For each ${words.item} you pay its \`weight\` times the hour at which it ends.`),
   solve: (params) => ({

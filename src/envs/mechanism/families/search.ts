@@ -46,10 +46,10 @@ export const search: Family<Search, State, Decision> = {
     const high = low + rng.int(280, 360);
     return { low, high, items: range(4 + 4 * level).map(() => ({ cost: rng.int(1, 6), value: rng.int(low, high) })) };
   },
-  text: ({ item, items }) => ({
+  text: ({ item, items }, hides) => ({
     rules: [
-      `You can hire one ${item} for a contract. That earns its \`value\`, and ends the work. Before its estimate is known, take a true value to be any whole number from \`low\` to \`high\` with equal chance; an estimate can lie outside that range.`,
-      `You can hire only one that you have vetted. You pay its \`cost\` to vet it, which shows its true value.`,
+      `You can hire one ${item} for a contract. That earns its \`value\`, and ends the work. ${hides ? "Before its estimate is known, take a true value to be any whole number from `low` to `high` with equal chance; an estimate can lie outside that range." : "Every value lies from `low` to `high`."}`,
+      `You can hire only one that you have vetted. You pay its \`cost\` to vet it${hides ? ", which shows its true value" : ""}.`,
       `You may vet any number of ${items}, one at a time, and then hire any of them.`,
     ],
     decide: `Vets one ${item}, or hires one that is vetted.`,

@@ -46,9 +46,9 @@ export const stopping: Family<Stopping, State, { id: number }> = {
     return { low, high, wait: rng.int(2, 8), items };
   },
   prior: ({ low, high }) => ({ offer: Math.round((low + high) / 2) }),
-  text: ({ item, items, goods }) => ({
+  text: ({ item, items, goods }, hides) => ({
     rules: [
-      `You have one lot of ${goods} to sell. The ${items} come one at a time in the order listed, each with an \`offer\`. The first is here now. Take an offer that you have not been shown to be any whole number from \`low\` to \`high\` with equal chance; it shows when its ${item} comes.`,
+      `You have one lot of ${goods} to sell. The ${items} come one at a time in the order listed, each with an \`offer\`. The first is here now. ${hides ? `Take an offer that you have not been shown to be any whole number from \`low\` to \`high\` with equal chance; it shows when its ${item} comes.` : "Every offer lies from `low` to `high`."}`,
       "Selling earns the offer and ends the work.",
       `You pay \`wait\` for each ${item} that you turn down, the last included, and none comes back. If you turn down all, you earn nothing.`,
     ],
