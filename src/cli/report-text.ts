@@ -88,7 +88,12 @@ function variantsText({ option, values, instances, means, gaps }: Variants): str
 
 export function reportText(report: Report, groupings: readonly string[] = GROUPINGS): string {
   const { run, policy, by, k, tokens, judgeTokens, missing, errors, paired, variants = [] } = report;
-  const tables = groupings.flatMap((name) =>
+  const figuresOf = (name: string): string => JSON.stringify(Object.values(by[name] ?? {}));
+  // A family that is only another name for the environment would repeat its table.
+  const distinct = groupings.filter(
+    (name) => name !== "family" || groupings.length === 1 || figuresOf(name) !== figuresOf("env"),
+  );
+  const tables = distinct.flatMap((name) =>
     Object.keys(by[name] ?? {}).length > 1 ? summaryTable(name, by[name], k) : [],
   );
   const spent = [["Tokens", tokens] as const, ["The judge's tokens", judgeTokens] as const]
