@@ -4,7 +4,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { Rng } from "../../src/core/rng.ts";
 import { composeLog } from "../../src/envs/history/compose.ts";
 import { STEPS } from "../../src/envs/history/questions/operator.ts";
-import { replay } from "../../src/envs/history/replay.ts";
+import { Reading, WHOLE_LOG } from "../../src/envs/history/reading.ts";
 import { compileWorld } from "../../src/envs/history/world.ts";
 import { WORLDS } from "../../src/envs/history/worlds/index.ts";
 import { audit, generate, loadEnvironments, report, say, score, scoreToRun } from "../../src/index.ts";
@@ -43,7 +43,7 @@ describe("a log", () => {
     const property = fc.property(fc.constantFrom(...worlds), size, fc.nat(), (world, count, seed) => {
       const log = composeLog(world, 3, count, new Rng(seed));
       const expected = eventsThatCount(log.records);
-      expect(replay(log).events).toMatchObject(expected);
+      expect(new Reading(log).events(WHOLE_LOG)).toMatchObject(expected);
       expect(log.records).toHaveLength(count);
       const invalid = log.records.filter(({ kind }) => kind === "event").length - expected.length;
       expect(Math.abs(invalid / count - 0.12)).toBeLessThanOrEqual(0.02);

@@ -7,6 +7,7 @@ import { LANGUAGES } from "../../src/envs/history/declaration.ts";
 import { historyEnvironment } from "../../src/envs/history/environment.ts";
 import { FAMILIES } from "../../src/envs/history/questions/families.ts";
 import { FAULTS } from "../../src/envs/history/readers.ts";
+import { Reading, WHOLE_LOG } from "../../src/envs/history/reading.ts";
 import { replay } from "../../src/envs/history/replay.ts";
 import { lexiconOf } from "../../src/envs/history/text/lexicon.ts";
 import { QUESTION } from "../../src/envs/history/text/phrases.ts";
@@ -68,8 +69,9 @@ describe.each(names)("world %s", (name, path) => {
   test.each([2, 5])("is still alive at the end of a long log at level %i", async (level) => {
     const { world } = await load();
     const log = composeLog(world, level, 20_000, new Rng(name, "long"));
-    const { events, changes } = replay(log);
-    const late = events.slice(-2000);
+    const reading = new Reading(log);
+    const changes = world.variables.map((variable) => reading.changes(variable, WHOLE_LOG));
+    const late = reading.events(WHOLE_LOG).slice(-2000);
     const accepted = late.filter((event) => event.accepted);
     expect(accepted.length / late.length).toBeGreaterThan(0.6);
     expect(accepted.length / late.length).toBeLessThan(0.96);

@@ -28,7 +28,7 @@ function validityFacts({ question }: Asked, reading: Reading, lexicon: Lexicon):
     const record = records[index] as EventRecord;
     if (record.kind !== "event" || record.happenedAt > until) continue;
     if (!record.isVoid && !amended.has(index) && record.happenedAt === record.time) continue;
-    const event = reading.timeline.events.findLast((found) => found.record === index + 1);
+    const [event] = reading.events({ from: record.happenedAt, to: record.happenedAt });
     if (!event) {
       facts.unshift(`Record #${index + 1} ${record.isVoid ? "is void" : "stays retracted"}, and does not count.`);
       continue;

@@ -1,7 +1,7 @@
-import type { Log } from "./log.ts";
+import type { EventRecord, Log } from "./log.ts";
 import type { Habits } from "./readers.ts";
 import { type Change, type Occurrence, replay, type Supposition, type Timeline } from "./replay.ts";
-import type { Variable } from "./world.ts";
+import type { EventType, Variable } from "./world.ts";
 
 /** A stretch of time, both ends included. */
 export interface Span {
@@ -11,16 +11,6 @@ export interface Span {
 
 export const END = Number.MAX_SAFE_INTEGER;
 export const WHOLE_LOG: Span = { from: 0, to: END };
-
-/** The items of a list in order of time that fall within `span` and pass `keep`. */
-function within<T extends { time: number }>(items: T[], { from, to }: Span, keep: (item: T) => boolean): T[] {
-  const kept: T[] = [];
-  for (const item of items) {
-    if (item.time > to) break;
-    if (item.time >= from && keep(item)) kept.push(item);
-  }
-  return kept;
-}
 
 /** What one reader makes of a log. The log is replayed on the first question, and only once. */
 export class Reading {
@@ -55,19 +45,39 @@ export class Reading {
   /** Each entity's value after every event up to and including `time`. */
   valuesAt(variable: Variable, time: number): number[] {
     const values = this.log.opening.values[variable.index].slice();
-    for (const change of this.timeline.changes[variable.index]) {
-      if (change.time > time) break;
-      values[change.entity] = change.after;
-    }
+    const rows = this.timeline.changes[variable.index];
+    for (let at = 0; at < rows.length && rows[at + 1] <= time; at += 5) values[rows[at + 2]] = rows[at + 4];
     return values;
   }
 
-  changes(variable: Variable, span: Span, entity?: number): Change[] {
-    const all = this.timeline.changes[variable.index];
-    return within(all, span, (change) => entity === undefined || change.entity === entity);
+  changes(variable: Variable, { from, to }: Span, entity?: number): Change[] {
+    const rows = this.timeline.changes[variable.index];
+    const found: Change[] = [];
+    for (let at = 0; at < rows.length && rows[at + 1] <= to; at += 5) {
+      if (rows[at + 1] < from || (entity !== undefined && rows[at + 2] !== entity)) continue;
+      found.push({
+        record: rows[at],
+        time: rows[at + 1],
+        entity: rows[at + 2],
+        before: rows[at + 3],
+        after: rows[at + 4],
+      });
+    }
+    return found;
   }
 
-  events(span: Span, keep: (event: Occurrence) => boolean): Occurrence[] {
-    return within(this.timeline.events, span, keep);
+  /** The events of a period that count: those of one type, and the accepted or the refused ones, if that is given. */
+  events({ from, to }: Span, wanted: { type?: EventType; accepted?: boolean } = {}): Occurrence[] {
+    const { events: rows, corrected } = this.timeline;
+    const found: Occurrence[] = [];
+    for (let at = 0; at < rows.length && rows[at + 1] <= to; at += 3) {
+      const record = rows[at];
+      const accepted = rows[at + 2] === 1;
+      if (rows[at + 1] < from || accepted !== (wanted.accepted ?? accepted)) continue;
+      const { type, values } = this.log.records[record - 1] as EventRecord;
+      if (type !== (wanted.type ?? type)) continue;
+      found.push({ record, time: rows[at + 1], type, values: corrected.get(record - 1) ?? values, accepted });
+    }
+    return found;
   }
 }

@@ -22,10 +22,14 @@ export interface Change {
   after: number;
 }
 
+/** In rows of plain numbers: as objects, the timelines of a long log would keep the garbage collector busy. */
 export interface Timeline {
-  events: Occurrence[];
-  /** For each variable, its changes in order. */
-  changes: Change[][];
+  /** For each event that counts, in order: its record's number, its time, and 1 if it was accepted. */
+  events: number[];
+  /** By the record's index, where they are not as written. */
+  corrected: Map<number, Values>;
+  /** For each variable, its changes in order: record, time, entity, before, after. */
+  changes: number[][];
 }
 
 /** A what-if. */
@@ -58,11 +62,13 @@ function orderWritten({ records }: Log): number[] {
 /** Which records are struck out, and the corrected values of events. */
 function resolve({ records }: Log, habits: Habits, { without, instead }: Supposition) {
   const struck = new Uint8Array(records.length);
-  const corrected: (Values | undefined)[] = new Array(records.length).fill(undefined);
+  const corrected = new Map<number, Values>();
   struck.fill(1, 0, Math.floor(records.length * (habits.skips ?? 0)));
   if (without !== undefined) struck[without] = 1;
   const correct = (index: number, field: Field, value: number): void => {
-    corrected[index] = { ...(corrected[index] ?? (records[index] as EventRecord).values), [field.id]: value };
+    const values = Object.assign({}, corrected.get(index) ?? (records[index] as EventRecord).values);
+    values[field.id] = value;
+    corrected.set(index, values);
   };
   const corrections: number[] = [];
   // A retraction only points backwards, so going backwards settles each one before it is used.
@@ -85,7 +91,7 @@ export function replay(log: Log, habits: Habits = {}, supposition: Supposition =
   const { world, opening, records } = log;
   const { struck, corrected } = resolve(log, habits, supposition);
   const state = openState(world, opening);
-  const timeline: Timeline = { events: [], changes: world.variables.map(() => []) };
+  const timeline: Timeline = { events: [], corrected, changes: world.variables.map(() => []) };
   const tables = world.variables.map(({ id }) => state[id]);
   const seen = world.variables.map(({ constant, index }) => (constant ? [] : opening.values[index].slice()));
 
@@ -95,9 +101,9 @@ export function replay(log: Log, habits: Habits = {}, supposition: Supposition =
     if (struck[index] || (written.isVoid && !habits.countsVoids) || type === supposition.withoutType) continue;
     const record = index + 1;
     const time = habits.ignoresLateness ? written.time : written.happenedAt;
-    const values = corrected[index] ?? written.values;
+    const values = corrected.get(index) ?? written.values;
     const accepted = perform(world, state, type, values);
-    timeline.events.push({ record, time, type, values, accepted });
+    timeline.events.push(record, time, Number(accepted));
     if (!accepted) continue;
     // Indexed, since this is where generation spends most of its time.
     for (let variable = 0; variable < tables.length; variable++) {
@@ -105,7 +111,7 @@ export function replay(log: Log, habits: Habits = {}, supposition: Supposition =
       const known = seen[variable];
       for (let entity = 0; entity < known.length; entity++) {
         if (now[entity] === known[entity]) continue;
-        timeline.changes[variable].push({ record, time, entity, before: known[entity], after: now[entity] });
+        timeline.changes[variable].push(record, time, entity, known[entity], now[entity]);
         known[entity] = now[entity];
       }
     }

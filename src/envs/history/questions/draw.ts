@@ -24,7 +24,7 @@ function drawSpan(reading: Reading, rng: Rng): Span {
 }
 
 const acceptedInSpan = ({ span, event }: Question, reading: Reading) =>
-  reading.events(span, ({ type, accepted }) => accepted && type === event);
+  reading.events(span, { type: event, accepted: true });
 
 /** What a what-if takes away must come before the time asked, and is more often felt if it comes shortly before. */
 function drawEarlier<T>(items: readonly T[], rng: Rng): T | undefined {
@@ -45,10 +45,7 @@ export const DRAWERS: { [S in Slot]: Drawer<S> } = {
       rng,
     ),
   record({ when, span }, reading, rng) {
-    const event = drawEarlier(
-      reading.events({ from: 0, to: when ?? span.to }, ({ accepted }) => accepted),
-      rng,
-    );
+    const event = drawEarlier(reading.events({ from: 0, to: when ?? span.to }, { accepted: true }), rng);
     return event && event.record - 1;
   },
   amendment({ when }, { log: { records } }, rng) {

@@ -76,11 +76,8 @@ export function pathOfA(reading: Reading, question: Question, work: Work): numbe
 export function eventsAsked(reading: Reading, question: Question, accepted: boolean, work: Work): Occurrence[] {
   const { event, role, a, span } = question;
   const isOfA = role !== undefined && a !== undefined;
-  const events = reading.events(
-    span,
-    (found) =>
-      found.accepted === accepted && (!event || found.type === event) && (!isOfA || found.values[role.id] === a),
-  );
+  const all = reading.events(span, { type: event, accepted });
+  const events = isOfA ? all.filter(({ values }) => values[role.id] === a) : all;
   work.note?.(
     "retrieval",
     `The ${accepted ? "accepted" : "refused"} ${event ? `${event.name.en} ` : ""}events${isOfA ? ` of ${work.name(a)}` : ""} in the period: ${listed(events)}.`,
