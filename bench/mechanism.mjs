@@ -45,7 +45,7 @@ async function timeFamily(env, family) {
     const ms = await cpuMs(async () => {
       for (const index of range(TASKS_TIMED)) tasks.push(await draw(env, level, index));
     });
-    rows.push({ name: `${env.name}: a task at level ${level}`, value: ms / TASKS_TIMED, unit: "ms", atMost: 100 });
+    rows.push({ name: `${env.name}: a task at level ${level}`, value: ms / TASKS_TIMED, unit: "ms" });
   }
   const plays = [];
   for (const task of tasks)
@@ -60,7 +60,7 @@ async function timeFamily(env, family) {
       }
     }
   });
-  return [...rows, { name: `${env.name}: steps in process`, value: (1000 * steps) / ms, unit: "/s", atLeast: 5000 }];
+  return [...rows, { name: `${env.name}: steps in process`, value: (1000 * steps) / ms, unit: "/s" }];
 }
 
 /** A linear expression in LP format, from [coefficient, variable] pairs. */

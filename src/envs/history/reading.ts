@@ -76,7 +76,7 @@ export class Reading {
       if (rows[at + 1] < from || accepted !== (wanted.accepted ?? accepted)) continue;
       const { type, values } = this.log.records[record - 1] as EventRecord;
       if (type !== (wanted.type ?? type)) continue;
-      found.push({ record, time: rows[at + 1], type, values: corrected.get(record - 1) ?? values, accepted });
+      found.push({ record, time: rows[at + 1], type, values: corrected[record - 1] ?? values, accepted });
     }
     return found;
   }

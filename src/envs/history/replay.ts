@@ -25,11 +25,11 @@ export interface Change {
 /** In rows of plain numbers: as objects, the timelines of a long log would keep the garbage collector busy. */
 export interface Timeline {
   /** For each event that counts, in order: its record's number, its time, and 1 if it was accepted. */
-  events: number[];
+  events: Int32Array;
   /** By the record's index, where they are not as written. */
-  corrected: Map<number, Values>;
+  corrected: (Values | undefined)[];
   /** For each variable, its changes in order: record, time, entity, before, after. */
-  changes: number[][];
+  changes: Int32Array[];
 }
 
 /** A what-if. */
@@ -62,13 +62,13 @@ function orderWritten({ records }: Log): number[] {
 /** Which records are struck out, and the corrected values of events. */
 function resolve({ records }: Log, habits: Habits, { without, instead }: Supposition) {
   const struck = new Uint8Array(records.length);
-  const corrected = new Map<number, Values>();
+  const corrected: (Values | undefined)[] = new Array(records.length).fill(undefined);
   struck.fill(1, 0, Math.floor(records.length * (habits.skips ?? 0)));
   if (without !== undefined) struck[without] = 1;
   const correct = (index: number, field: Field, value: number): void => {
-    const values = Object.assign({}, corrected.get(index) ?? (records[index] as EventRecord).values);
+    const values = Object.assign({}, corrected[index] ?? (records[index] as EventRecord).values);
     values[field.id] = value;
-    corrected.set(index, values);
+    corrected[index] = values;
   };
   const corrections: number[] = [];
   // A retraction only points backwards, so going backwards settles each one before it is used.
@@ -87,11 +87,41 @@ function resolve({ records }: Log, habits: Habits, { without, instead }: Supposi
   return { struck, corrected };
 }
 
+/** Rows are gathered in a buffer that every replay uses again, since growing a new one costs more the longer it gets. */
+class Rows {
+  #numbers = new Int32Array(1024);
+  #length = 0;
+
+  clear(): this {
+    this.#length = 0;
+    return this;
+  }
+
+  add(value: number): this {
+    if (this.#length === this.#numbers.length) {
+      const larger = new Int32Array(2 * this.#length);
+      larger.set(this.#numbers);
+      this.#numbers = larger;
+    }
+    this.#numbers[this.#length++] = value;
+    return this;
+  }
+
+  copy(): Int32Array {
+    return this.#numbers.slice(0, this.#length);
+  }
+}
+
+const eventRows = new Rows();
+const changeRows: Rows[] = [];
+
 export function replay(log: Log, habits: Habits = {}, supposition: Supposition = {}): Timeline {
   const { world, opening, records } = log;
   const { struck, corrected } = resolve(log, habits, supposition);
   const state = openState(world, opening);
-  const timeline: Timeline = { events: [], corrected, changes: world.variables.map(() => []) };
+  const events = eventRows.clear();
+  while (changeRows.length < world.variables.length) changeRows.push(new Rows());
+  const changes = world.variables.map(({ index }) => changeRows[index].clear());
   const tables = world.variables.map(({ id }) => state[id]);
   const seen = world.variables.map(({ constant, index }) => (constant ? [] : opening.values[index].slice()));
 
@@ -101,9 +131,9 @@ export function replay(log: Log, habits: Habits = {}, supposition: Supposition =
     if (struck[index] || (written.isVoid && !habits.countsVoids) || type === supposition.withoutType) continue;
     const record = index + 1;
     const time = habits.ignoresLateness ? written.time : written.happenedAt;
-    const values = corrected.get(index) ?? written.values;
+    const values = corrected[index] ?? written.values;
     const accepted = perform(world, state, type, values);
-    timeline.events.push(record, time, Number(accepted));
+    events.add(record).add(time).add(Number(accepted));
     if (!accepted) continue;
     // Indexed, since this is where generation spends most of its time.
     for (let variable = 0; variable < tables.length; variable++) {
@@ -111,10 +141,10 @@ export function replay(log: Log, habits: Habits = {}, supposition: Supposition =
       const known = seen[variable];
       for (let entity = 0; entity < known.length; entity++) {
         if (now[entity] === known[entity]) continue;
-        timeline.changes[variable].push(record, time, entity, known[entity], now[entity]);
+        changes[variable].add(record).add(time).add(entity).add(known[entity]).add(now[entity]);
         known[entity] = now[entity];
       }
     }
   }
-  return timeline;
+  return { events: events.copy(), corrected, changes: changes.map((rows) => rows.copy()) };
 }
