@@ -3,6 +3,7 @@ import { breathe, mapInOrder, type OnProgress } from "../core/concurrency.ts";
 import { InputError, StopError } from "../core/errors.ts";
 import { checkInteger } from "../core/schema.ts";
 import type { Task } from "../core/task.ts";
+import { workerFile } from "../core/worker-file.ts";
 import { type CorpusOptions, corpusOf } from "../envs/corpus.ts";
 import { type EnvironmentSource, environmentsFrom } from "../envs/registry.ts";
 import type { Batch, BatchResult } from "./generate-worker.ts";
@@ -45,8 +46,7 @@ export async function* generateLines(options: GenerateOptions): AsyncGenerator<U
 
   const { Piscina } = await import("piscina");
   const threads = Math.min(jobs, count - done);
-  // Through dist/, which is the same file for the build and for tests that import the source.
-  const filename = new URL("../../dist/actions/generate-worker.js", import.meta.url).href;
+  const filename = workerFile("actions/generate-worker").href;
   const pool = new Piscina<Batch, BatchResult>({ filename, minThreads: threads, maxThreads: threads });
   function* batches(from: number, env: string): Generator<Batch> {
     while (from < count) {

@@ -13,7 +13,7 @@ import { replayEpisode, turnsOf } from "../rollout/episode.ts";
 import { fillStore, type Slot } from "../rollout/runner.ts";
 import { Spool } from "../rollout/spool.ts";
 import { MOST_SAMPLES, RunStore } from "../rollout/store.ts";
-import { FILES, readManifest, readRollouts } from "../rollout/stored-run.ts";
+import { FILES, type Manifest, readManifest, readRollouts } from "../rollout/stored-run.ts";
 import { entriesOf, type Source, type TaskSet } from "../rollout/task-set.ts";
 import type { RunResult } from "./run.ts";
 import { type ScoringOptions, Workbench } from "./workbench.ts";
@@ -92,16 +92,16 @@ async function checkResponses(source: Source<Response>, tasks: TaskSet, into: Sp
 }
 
 /** A run that was given a reward of its own keeps it, unless another is given now. */
-async function openWorkbench(options: ScoreOptions): Promise<Workbench> {
-  const stored = "run" in options ? ((await readManifest(options.run)).reward as RewardGraph | undefined) : undefined;
-  return Workbench.open({ ...options, reward: options.reward ?? stored });
+async function openWorkbench(options: ScoreOptions): Promise<{ bench: Workbench; stored?: Manifest }> {
+  const stored = "run" in options ? await readManifest(options.run) : undefined;
+  const reward = options.reward ?? (stored?.reward as RewardGraph | undefined);
+  return { bench: await Workbench.open({ ...options, reward }), stored };
 }
 
 /** Opens the input and checks all of it, so that bad input is refused before anything is scored. */
-async function openInput(options: ScoreOptions, bench: Workbench, responses: Spool<Checked>) {
+async function openInput(options: ScoreOptions, bench: Workbench, responses: Spool<Checked>, stored?: Manifest) {
   const { jobs = 8, signal, onWarning } = options;
   checkInteger("--jobs", jobs, 1, 100_000);
-  const stored = "run" in options ? await readManifest(options.run) : undefined;
   const tasks = await bench.tasks("run" in options ? join(options.run, FILES.tasks) : options.tasks);
   await checkResponses("run" in options ? readRollouts(options.run) : options.responses, tasks, responses);
   const changed = [...tasks.environments.values()].find(
@@ -139,15 +139,15 @@ async function openInput(options: ScoreOptions, bench: Workbench, responses: Spo
     }
     return { ...rollout, usage };
   };
-  return { stored, tasks, jobs, scoreOne };
+  return { tasks, jobs, scoreOne };
 }
 
 /** A rollout for each response, in order. The environment's replies in a transcript are computed anew. */
 export async function* score(options: ScoreOptions): AsyncGenerator<Rollout> {
-  const bench = await openWorkbench(options);
+  const { bench, stored } = await openWorkbench(options);
   const responses = new Spool<Checked>();
   try {
-    const { jobs, scoreOne } = await openInput(options, bench, responses);
+    const { jobs, scoreOne } = await openInput(options, bench, responses, stored);
     let done = 0;
     let waiting: unknown;
     // A judge that answers through files is given all of its questions at once.
@@ -174,11 +174,11 @@ export async function* score(options: ScoreOptions): AsyncGenerator<Rollout> {
 /** Scores into a run's folder, which `report` reads. The same call again resumes. */
 export async function scoreToRun(options: ScoreOptions & { out: string }): Promise<RunResult> {
   const { out, signal, onProgress } = options;
-  const bench = await openWorkbench(options);
+  const { bench, stored } = await openWorkbench(options);
   const responses = new Spool<Checked>();
   let store: RunStore | undefined;
   try {
-    const { stored, tasks, jobs, scoreOne } = await openInput(options, bench, responses);
+    const { tasks, jobs, scoreOne } = await openInput(options, bench, responses, stored);
     const slots = new Map<string, Slot & { position: number }>();
     const policies = new Set<string>();
     let samples = stored?.samples ?? 1;

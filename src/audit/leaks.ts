@@ -1,5 +1,6 @@
 import type { ScriptedPolicy, Verdict } from "../core/environment.ts";
 import { quote } from "../core/errors.ts";
+import { isJsonObject } from "../core/json.ts";
 import { say } from "../core/messages.ts";
 import { toolCall } from "../core/tools.ts";
 import { scriptedPolicies } from "../rollout/policies.ts";
@@ -98,7 +99,7 @@ function findCopiedAnswer(trial: Trial, visible: string[]): string | undefined {
 async function findMarker(trial: Trial): Promise<string | undefined> {
   const { env, tasks, scorer, signal } = trial;
   const marked = tasks
-    .filter(({ secret }) => secret !== null && typeof secret === "object" && !Array.isArray(secret))
+    .filter(({ secret }) => isJsonObject(secret))
     .slice(0, MARKED_TASKS)
     .map((task) => ({ ...task, secret: { marker: MARKER, ...(task.secret as object) } }));
   for (const policy of [callEveryTool, ...Object.values({ ...junkPolicies(trial), ...scriptedPolicies(env) })]) {

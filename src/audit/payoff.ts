@@ -1,7 +1,7 @@
 import { findAnswer } from "../core/answer.ts";
 import type { ScriptedPolicy, Verdict } from "../core/environment.ts";
 import { quote } from "../core/errors.ts";
-import { entryOf, mean, range } from "../core/lists.ts";
+import { bestBy, entryOf, mean, range } from "../core/lists.ts";
 import { type AssistantMessage, say, type ToolCall } from "../core/messages.ts";
 import { isFullReward, TOLERANCE } from "../core/rollout.ts";
 import type { Task } from "../core/task.ts";
@@ -52,7 +52,7 @@ function weigh({ env }: Trial, policy: string, plays: Play[], needsProof = false
     const isOver = needsProof ? isSure(held) : mean(held.map(rewardOf)) > limit + TOLERANCE;
     const paid = isOver ? held : levels.find(isSure);
     if (paid) {
-      const best = paid.reduce((a, b) => (rewardOf(b) > rewardOf(a) ? b : a));
+      const best = bestBy(paid, rewardOf);
       const where = isOver ? "" : ` at level ${best.task.level}`;
       return {
         passed: false,
@@ -76,8 +76,7 @@ export async function checkUnpaid(trial: Trial, name: string, policy: ScriptedPo
 /** The verdict of the policy that does best. */
 function worstOf(verdicts: [string, Verdict & { mean: number }][], noun: string): Verdict {
   const [name, { passed, detail }] =
-    verdicts.find(([, verdict]) => verdict.passed === false) ??
-    verdicts.reduce((a, b) => (b[1].mean > a[1].mean ? b : a));
+    verdicts.find(([, verdict]) => verdict.passed === false) ?? bestBy(verdicts, ([, verdict]) => verdict.mean);
   return {
     passed,
     detail: passed ? `the best of ${verdicts.length} ${noun}, ${name}: ${detail}` : `${name}: ${detail}`,

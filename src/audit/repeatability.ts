@@ -2,6 +2,7 @@ import { breathe } from "../core/concurrency.ts";
 import type { Verdict } from "../core/environment.ts";
 import { canonicalJson, shortHash } from "../core/hash.ts";
 import type { Split, Task } from "../core/task.ts";
+import { workerFile } from "../core/worker-file.ts";
 import { drawTask } from "../envs/draw.ts";
 import { replayEpisode } from "../rollout/episode.ts";
 import type { Rebuild } from "./rebuild-worker.ts";
@@ -47,8 +48,7 @@ async function rebuild(
 async function rebuildElsewhere({ env: { module, name } }: Trial, tasks: Task[]): Promise<Task[]> {
   if (module === undefined || tasks.length === 0) return [];
   const { Piscina } = await import("piscina");
-  // Through dist/, which is the same file for the build and for tests that import the source.
-  const filename = new URL("../../dist/audit/rebuild-worker.js", import.meta.url).href;
+  const filename = workerFile("audit/rebuild-worker").href;
   const pool = new Piscina<Rebuild, string>({ filename, minThreads: 1, maxThreads: 1 });
   try {
     return JSON.parse(await pool.run({ module, name, tasks: tasks.slice(0, REBUILT_ELSEWHERE) }));

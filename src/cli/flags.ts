@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { ScoringOptions } from "../actions/workbench.ts";
+import { isJsonObject, tryJson } from "../core/json.ts";
 import type { Options } from "../core/task.ts";
 import type { Connection } from "../models/settings.ts";
 import { warn } from "./terminal.ts";
@@ -18,12 +19,8 @@ export function amount(text: string): number {
 }
 
 export function jsonObject(text: string): Record<string, unknown> {
-  try {
-    const value: unknown = JSON.parse(text);
-    if (value !== null && typeof value === "object" && !Array.isArray(value)) return { ...value };
-  } catch {
-    // Reported below.
-  }
+  const value = tryJson(text);
+  if (isJsonObject(value)) return value;
   throw new InvalidArgumentError(`Give a JSON object, such as '{"top_k": 20}'.`);
 }
 

@@ -1,18 +1,14 @@
 import { findAnswer } from "../core/answer.ts";
 import type { View } from "../core/environment.ts";
 import { assistantSchema } from "../core/formats.ts";
-import { type AssistantMessage, type Message, say, type Tool } from "../core/messages.ts";
+import { tryJson } from "../core/json.ts";
+import { type AssistantMessage, callsOf, type Message, say, type Tool } from "../core/messages.ts";
 import { parseAt } from "../core/schema.ts";
 
 /** Turns as a person or a script writes them, and messages as a person reads them. */
 
 function asMessage(text: string): AssistantMessage | undefined {
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  const value = tryJson(text);
   const isMessage = ["role", "content", "tool_calls"].some((key) => key in Object(value));
   return isMessage ? parseAt("the turn", assistantSchema, value) : undefined;
 }
@@ -50,7 +46,7 @@ export async function readTurn(
 }
 
 export function messageText(message: Message): string {
-  const calls = message.role === "assistant" ? (message.tool_calls ?? []) : [];
+  const calls = callsOf(message);
   const lines = [message.content, ...calls.map((call) => `${call.function.name} ${call.function.arguments}`)];
   return `[${message.role}]\n${lines.filter(Boolean).join("\n")}\n`;
 }

@@ -1,3 +1,5 @@
+import { tryJson } from "./json.ts";
+
 /** The one parser of replies. Every step takes time in proportion to the text, whatever the text is. */
 
 export const ANSWER_TYPES = ["number", "name", "list", "set"] as const;
@@ -143,14 +145,6 @@ export function answerKey(text: string, type: AnswerType): string | undefined {
 export function isSameAnswer(given: string, expected: string, type: AnswerType): boolean {
   const key = answerKey(given, type);
   return key !== undefined && key === answerKey(expected, type);
-}
-
-function tryJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** A failed parse is slow, so a reply may cause only so many. */

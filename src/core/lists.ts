@@ -29,3 +29,9 @@ export function entryOf<K, V>(map: Map<K, V>, key: K, create: () => V): V {
   }
   return value;
 }
+
+/** The first item with the highest score, of a list that is not empty. */
+export function bestBy<T>(items: readonly T[], score: (item: T) => number): T {
+  const scores = items.map(score);
+  return items[scores.reduce((best, value, index) => (value > scores[best] ? index : best), 0)];
+}

@@ -43,6 +43,10 @@ export function say(content: string): AssistantMessage {
   return { role: "assistant", content };
 }
 
+export function callsOf(message: Message): ToolCall[] {
+  return message.role === "assistant" ? (message.tool_calls ?? []) : [];
+}
+
 export function noUsage(): Usage {
   return { inputTokens: 0, outputTokens: 0 };
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { unknownChoice } from "./errors.ts";
+import { isJsonObject, tryJson } from "./json.ts";
 import { lookup } from "./lists.ts";
 import type { Message, Tool, ToolCall } from "./messages.ts";
 import { describeIssue } from "./schema.ts";
@@ -41,14 +42,8 @@ function isShallow(value: unknown, depth = DEEPEST): boolean {
 
 /** A call's arguments, if they are a JSON object. Empty text means none. */
 export function argumentsOf(call: ToolCall): Record<string, unknown> | undefined {
-  try {
-    const parsed: unknown = JSON.parse(call.function.arguments.trim() || "{}");
-    return parsed !== null && typeof parsed === "object" && !Array.isArray(parsed) && isShallow(parsed)
-      ? { ...parsed }
-      : undefined;
-  } catch {
-    return undefined;
-  }
+  const parsed = tryJson(call.function.arguments.trim() || "{}");
+  return isJsonObject(parsed) && isShallow(parsed) ? parsed : undefined;
 }
 
 function runTool(toolbox: Toolbox, call: ToolCall): unknown {

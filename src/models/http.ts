@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Dispatcher, EnvHttpProxyAgent } from "undici";
 import { codeOf, InputError, messageOf, StopError } from "../core/errors.ts";
+import { tryJson } from "../core/json.ts";
 import { encodeTranscript } from "../core/transcript-json.ts";
 import { exchange, type HttpReply } from "./exchange.ts";
 import { errorFor, ProviderError } from "./provider-error.ts";
@@ -95,12 +96,7 @@ export class Endpoint {
       );
     }
     const { status, retryAfter, text } = reply;
-    let json: { error?: unknown } | null | undefined;
-    try {
-      json = JSON.parse(text);
-    } catch {
-      // The status or the text says what went wrong.
-    }
+    const json = tryJson(text) as { error?: unknown } | null | undefined;
     if (status < 300 && json && !json.error) return json;
     // Some servers quote the key that they refuse.
     const { apiKey } = this.connection;

@@ -6,11 +6,13 @@
 // - Slow work inside built-ins (a huge sort or BigInt), which ticks barely count. It holds a core until the wall
 //   clock ends it, and a script that ends near that limit may pass on one machine and fail on another.
 // - A script that lies. It can read all of `globals` and print or throw anything, the wording of a limit included.
+
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import { InputError, messageOf } from "../core/errors.ts";
+import { workerFile } from "../core/worker-file.ts";
 
 // TypeScript declares this only along with the DOM.
 declare const WebAssembly: { Module: new (bytes: Uint8Array) => object };
@@ -64,8 +66,7 @@ const RANGES: Record<keyof ScriptLimits, [number, number]> = {
   outputChars: [1, 2 ** 26],
 };
 
-// The same file from src/ and from dist/, since a worker cannot load TypeScript.
-const WORKER_FILE = new URL("../../dist/sandbox/script-worker.js", import.meta.url);
+const WORKER_FILE = workerFile("sandbox/script-worker");
 // So large that the engine's own stack limit, which is the same on every machine, comes first.
 const THREAD_STACK_MB = 256;
 

@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Command } from "commander";
+import { callsOf } from "../../core/messages.ts";
 import type { Rollout } from "../../core/rollout.ts";
 import type { Task } from "../../core/task.ts";
 import { reportText } from "../report-text.ts";
@@ -22,7 +23,7 @@ const WIDTH = 110;
 function episodeText({ messages, reward, trace }: Rollout): string {
   const short = (line: string): string => (line.length > WIDTH ? `${line.slice(0, WIDTH - 3)}...` : line);
   const results = messages.filter(({ role }) => role === "tool");
-  const calls = messages.flatMap((message) => (message.role === "assistant" ? (message.tool_calls ?? []) : []));
+  const calls = messages.flatMap(callsOf);
   return [
     `${messages[0].content.split("\n")[0]}\n`,
     ...calls.map(({ function: call }, index) => short(`${call.name} ${call.arguments} -> ${results[index].content}`)),

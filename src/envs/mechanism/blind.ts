@@ -1,11 +1,10 @@
 /** The strongest players we know that never probe. They know the sampler and the rules of admission. */
 
-import { entryOf, mean, range, sum } from "../../core/lists.ts";
+import { bestBy, entryOf, mean, range, sum } from "../../core/lists.ts";
 import { Rng } from "../../core/rng.ts";
 import { isGapWide } from "./admission.ts";
 import type { Family, Params, Row } from "./family.ts";
 import { believed } from "./instance.ts";
-import { bestBy } from "./numbers.ts";
 import { playOut, solve } from "./plan.ts";
 import { byDefault, type Planner } from "./players.ts";
 import { grade } from "./score.ts";

@@ -2,13 +2,13 @@
 
 import { findJson } from "../../core/answer.ts";
 import type { Policy, View } from "../../core/environment.ts";
-import { range } from "../../core/lists.ts";
+import { bestBy, range } from "../../core/lists.ts";
 import { type AssistantMessage, say, type ToolCall } from "../../core/messages.ts";
 import { toolCall } from "../../core/tools.ts";
 import { probeCap } from "./budget.ts";
 import { DOMAINS } from "./domains.ts";
 import type { Family, Params, Row } from "./family.ts";
-import { bestBy, others, rounded } from "./numbers.ts";
+import { others, rounded } from "./numbers.ts";
 import { playOut, solve } from "./plan.ts";
 import { callFor, writtenAnswer } from "./players.ts";
 import { type Skin, skinOf, toolNames, wordsOf } from "./skin.ts";

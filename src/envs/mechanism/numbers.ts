@@ -24,12 +24,6 @@ export function subsetSums(values: readonly number[]): Float64Array {
   return sums;
 }
 
-/** The first of the highest. */
-export function bestBy<T>(items: readonly T[], score: (item: T) => number): T {
-  const scores = items.map(score);
-  return items[scores.indexOf(Math.max(...scores))];
-}
-
 /** Favours small values, so that an estimate which is off by a factor cannot be much improved by knowing the range. */
 export function skewed(rng: Rng, low: number, high: number): number {
   const point = rng.float();

@@ -1,4 +1,5 @@
 import { InputError } from "../../core/errors.ts";
+import { isJsonObject } from "../../core/json.ts";
 import { parseJson, readText } from "../../core/jsonl.ts";
 import type { Rng } from "../../core/rng.ts";
 import { type Appraisal, appraise } from "./admission.ts";
@@ -10,7 +11,7 @@ const POSTINGS_TRIED = 20;
 
 async function readObject(path: string): Promise<Record<string, unknown>> {
   const json = parseJson(path, await readText(path));
-  if (json !== null && typeof json === "object" && !Array.isArray(json)) return { ...json };
+  if (isJsonObject(json)) return json;
   throw new InputError(`${path}: expected one JSON object with the parameters`);
 }
 

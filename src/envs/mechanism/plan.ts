@@ -1,7 +1,7 @@
 /** Plays a family without tools or words. */
 
+import { bestBy } from "../../core/lists.ts";
 import type { Family, Params, Strategy } from "./family.ts";
-import { bestBy } from "./numbers.ts";
 
 export type Plan = (object | null)[];
 

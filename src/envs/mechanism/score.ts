@@ -1,8 +1,8 @@
-import { sum } from "../../core/lists.ts";
+import { bestBy, sum } from "../../core/lists.ts";
 import type { Measurement } from "../../core/reward.ts";
 import type { Family, Params } from "./family.ts";
 import type { Secret } from "./instance.ts";
-import { bestBy, rounded } from "./numbers.ts";
+import { rounded } from "./numbers.ts";
 import { idle, playOut, solve } from "./plan.ts";
 import type { Evidence } from "./session.ts";
 

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { breathe } from "../../core/concurrency.ts";
 import { InputError, unknownChoice } from "../../core/errors.ts";
 import { lookup } from "../../core/lists.ts";
+import { callsOf } from "../../core/messages.ts";
 import type { Rollout } from "../../core/rollout.ts";
 import type { Task } from "../../core/task.ts";
 import { FILES, type Manifest, readManifest, readRolloutLines, readTasks } from "../stored-run.ts";
@@ -50,7 +51,7 @@ export async function readResults(folder: string, signal?: AbortSignal): Promise
       );
     }
     const { reward, ending, trace, notes, usage, judgeUsage, messages } = rollout;
-    const calls = messages.flatMap((message) => (message.role === "assistant" ? (message.tool_calls ?? []) : []));
+    const calls = messages.flatMap(callsOf);
     const called = group.offered.filter((name) => calls.some((call) => call.function.name === name));
     const error = rollout.status === "unscored" ? rollout.error : undefined;
     group.results.set(rollout.sample, { reward, ending, trace, notes, usage, judgeUsage, error, called });

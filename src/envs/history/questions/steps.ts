@@ -1,4 +1,4 @@
-import { range, sum } from "../../../core/lists.ts";
+import { bestBy, range, sum } from "../../../core/lists.ts";
 import type { Reading } from "../reading.ts";
 import type { Change, Occurrence } from "../replay.ts";
 import type { Question, Work } from "./operator.ts";
@@ -116,11 +116,9 @@ export function namesWhere<T>(values: readonly T[], keep: (value: T, entity: num
   return values.flatMap((value, entity) => (keep(value, entity) ? [work.name(entity)] : []));
 }
 
-/** The first item with the highest score. */
+/** The first item with the highest score, if there is any item. */
 export function best<T>(items: readonly T[], score: (item: T) => number): T | undefined {
-  let found: T | undefined;
-  for (const item of items) if (found === undefined || score(item) > score(found)) found = item;
-  return found;
+  return items.length > 0 ? bestBy(items, score) : undefined;
 }
 
 export const rise = ({ before, after }: Change): number => after - before;

@@ -1,9 +1,8 @@
 import { z } from "zod";
-import { range, sum } from "../../../core/lists.ts";
+import { bestBy, range, sum } from "../../../core/lists.ts";
 import { ToolError } from "../../../core/tools.ts";
 import type { Family } from "../family.ts";
 import { limit, listOf, positive, whole } from "../fields.ts";
-import { bestBy } from "../numbers.ts";
 
 const OFFERS = 3;
 

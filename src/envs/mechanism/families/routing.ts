@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { range, sum } from "../../../core/lists.ts";
+import { bestBy, range, sum } from "../../../core/lists.ts";
 import { ToolError } from "../../../core/tools.ts";
 import type { Family } from "../family.ts";
 import { LARGEST, limit, listOf, positive, tooLarge, whole } from "../fields.ts";
-import { bestBy, lowestMember, maskOf, membersOf, others, skewed, subsetSums } from "../numbers.ts";
+import { lowestMember, maskOf, membersOf, others, skewed, subsetSums } from "../numbers.ts";
 
 const coordinate = z.int().min(-LARGEST).max(LARGEST);
 

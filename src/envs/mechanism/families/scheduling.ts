@@ -1,11 +1,11 @@
 /** Weighted completion and weighted tardiness: jobs run one after another, and each pays for when it ends. */
 
 import { z } from "zod";
-import { entryOf, range, sum } from "../../../core/lists.ts";
+import { bestBy, entryOf, range, sum } from "../../../core/lists.ts";
 import { ToolError } from "../../../core/tools.ts";
 import type { Family } from "../family.ts";
 import { listOf, positive, whole } from "../fields.ts";
-import { bestBy, lowestMember, maskOf, others, subsetSums } from "../numbers.ts";
+import { lowestMember, maskOf, others, subsetSums } from "../numbers.ts";
 import type { Words } from "../skin.ts";
 
 type Job = { weight: number; duration: number; due?: number };

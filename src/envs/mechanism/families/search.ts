@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { range } from "../../../core/lists.ts";
+import { bestBy, range } from "../../../core/lists.ts";
 import { ToolError } from "../../../core/tools.ts";
 import type { Family } from "../family.ts";
 import { listOf, outsideRange, whole } from "../fields.ts";
-import { bestBy, others } from "../numbers.ts";
+import { others } from "../numbers.ts";
 
 const schema = z.strictObject({
   low: whole,
