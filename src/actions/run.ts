@@ -1,4 +1,4 @@
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import type { Environment, Policy, ScriptedPolicy } from "../core/environment.ts";
 import { InputError, unknownChoice } from "../core/errors.ts";
 import { digest } from "../core/hash.ts";
@@ -8,7 +8,7 @@ import type { Model } from "../core/model.ts";
 import type { Rollout } from "../core/rollout.ts";
 import { checkInteger } from "../core/schema.ts";
 import type { Task } from "../core/task.ts";
-import { isModelSpec, MODEL_FORMS } from "../models/model.ts";
+import { isModelSpec, MODEL_FORMS, modelName } from "../models/model.ts";
 import type { ModelSettings } from "../models/settings.ts";
 import { replayEpisode, runEpisode } from "../rollout/episode.ts";
 import { lazily, scriptedPolicies } from "../rollout/policies.ts";
@@ -71,10 +71,7 @@ export async function run(options: RunOptions): Promise<RunResult> {
     maxTurns === undefined
       ? undefined
       : ({ turns: checkInteger("--max-turns", maxTurns, 1), ending: "turn-limit" } as const);
-  const policyName =
-    typeof policy === "string"
-      ? policy.replace(/^files:(.+)/, (_, folder) => `files:${join(folder, ".")}`)
-      : policy.name;
+  const policyName = typeof policy === "string" ? modelName(policy) : policy.name;
   if (policyName.startsWith("files:") && resolve(policyName.slice("files:".length)) === resolve(out)) {
     throw new InputError(`${policyName} and --out need a folder each`);
   }

@@ -12,7 +12,7 @@ import { FORMAT, type Task } from "../core/task.ts";
 import { VERSION } from "../core/version.ts";
 import { type EnvironmentSource, environmentOf, environmentsFrom } from "../envs/registry.ts";
 import { Budget, type Caps } from "../models/budget.ts";
-import { createModel } from "../models/model.ts";
+import { createModel, modelName } from "../models/model.ts";
 import type { ModelSettings } from "../models/settings.ts";
 import { checkGraph, usesJudge } from "../reward/graph.ts";
 import { createScorer, type Scorer } from "../reward/scorer.ts";
@@ -94,7 +94,7 @@ export class Workbench {
   /** A model that counts against the budget. One that is made here is closed here. */
   async model(source: string | Model, settings: ModelSettings = {}): Promise<Model> {
     if (typeof source !== "string") return this.budget.meter(checked(source));
-    if (source.startsWith("files:") && this.#models.some(({ name }) => name === source)) {
+    if (source.startsWith("files:") && this.#models.some(({ name }) => name === modelName(source))) {
       throw new InputError(`${source} is given for two roles; give each its own folder`);
     }
     const model = await createModel(source, { onWarning: this.options.onWarning, ...settings });

@@ -82,7 +82,7 @@ export async function filesModel(folder: string, settings: ModelSettings): Promi
 
   const waiting = new Map<string, string>();
   return {
-    name: `files:${join(folder, ".")}`,
+    name: `files:${folder}`,
     async complete(request) {
       const body = wire.write(request);
       // Hashed, since a task's id would let whoever answers look it up.

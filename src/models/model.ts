@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { InputError, unknownChoice } from "../core/errors.ts";
 import { lookup } from "../core/lists.ts";
 import type { Model } from "../core/model.ts";
@@ -19,10 +20,15 @@ export function isModelSpec(spec: string): boolean {
   return Object.hasOwn(PROVIDERS, spec.split(":")[0]);
 }
 
+/** The name of the model that `spec` gives. Two spellings of one folder are one model. */
+export function modelName(spec: string): string {
+  return spec.replace(/^files:(.+)/, (_, folder) => `files:${join(folder, ".")}`);
+}
+
 /** `spec` is "openai:MODEL", "anthropic:MODEL" or "files:DIR". Close the model when the work is done. */
 export async function createModel(spec: string, settings: ModelSettings = {}): Promise<Model> {
   const [provider] = spec.split(":");
-  const name = spec.slice(provider.length + 1);
+  const name = modelName(spec).slice(provider.length + 1);
   const create = lookup(PROVIDERS, provider);
   if (!create || name === "") throw new InputError(unknownChoice("model", spec, MODEL_FORMS));
   checkInteger("--max-tokens", settings.maxTokens ?? 1, 1);

@@ -56,6 +56,11 @@ test("does not take a reply that was made under other settings", async () => {
   expect(await run({ ...options, settings: { maxTokens: 9000 }, out: path("longer") })).toMatchObject({ waiting: 3 });
 });
 
+test("refuses one folder for two roles, however it is spelt", async () => {
+  const { options } = await setUp(doubling);
+  await expect(run({ ...options, judge: options.policy, policy: `${options.policy}/` })).rejects.toThrow(/two roles/);
+});
+
 test("plays tool episodes a turn a round, though the output file is overwritten", async () => {
   const { options, answer } = await setUp(counter);
   await run(options);
