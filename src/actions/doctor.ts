@@ -7,6 +7,8 @@ import { listEnvironments } from "../envs/registry.ts";
 import { createModel } from "../models/model.ts";
 import type { ModelSettings } from "../models/settings.ts";
 import { Spool } from "../rollout/spool.ts";
+import { withBrowser } from "../sandbox/browser.ts";
+import { findChromium, HOW_TO_GET_CHROMIUM } from "../sandbox/browser-path.ts";
 import { runScript } from "../sandbox/script.ts";
 
 const OLDEST_NODE = "20.19";
@@ -31,6 +33,11 @@ const MACHINE: Record<string, () => Verdict | Promise<Verdict>> = {
     return output.trim() === "42"
       ? { passed: true, detail: "runs" }
       : { passed: false, detail: `${error}; run "npm ci" again` };
+  },
+  async chromium() {
+    const path = findChromium();
+    if (!path) return { passed: null, detail: `only courseware needs it; ${HOW_TO_GET_CHROMIUM}` };
+    return { passed: true, detail: `${await withBrowser(async (browser) => browser.version())} at ${path}` };
   },
   keys() {
     const set = ["OPENAI_API_KEY", "OPENAI_BASE_URL", "ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"].filter(

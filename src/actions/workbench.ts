@@ -13,6 +13,7 @@ import { VERSION } from "../core/version.ts";
 import { type EnvironmentSource, environmentOf, environmentsFrom } from "../envs/registry.ts";
 import { Budget, type Caps } from "../models/budget.ts";
 import { createModel, modelName } from "../models/model.ts";
+import { withCache, withHedging } from "../models/repeats.ts";
 import type { ModelSettings } from "../models/settings.ts";
 import { checkGraph, usesJudge } from "../reward/graph.ts";
 import { createScorer, type Scorer } from "../reward/scorer.ts";
@@ -87,7 +88,7 @@ export class Workbench {
     const { env = [], reward, judge, judgeSettings } = options;
     bench.#given = await environmentsFrom(env);
     bench.#reward = typeof reward === "string" ? await readRewardFile(reward) : reward;
-    if (judge !== undefined) bench.#judge = await bench.model(judge, judgeSettings);
+    if (judge !== undefined) bench.#judge = withCache(withHedging(await bench.model(judge, judgeSettings)));
     return bench;
   }
 

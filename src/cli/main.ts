@@ -8,9 +8,11 @@ import { doctorCommand } from "./commands/doctor.ts";
 import { generateCommand } from "./commands/generate.ts";
 import { listCommand } from "./commands/list.ts";
 import { playCommand } from "./commands/play.ts";
+import { probeCommand } from "./commands/probe.ts";
 import { reportCommand } from "./commands/report.ts";
 import { runCommand } from "./commands/run.ts";
 import { scoreCommand } from "./commands/score.ts";
+import { slideCommand } from "./commands/slide.ts";
 import { interruption } from "./interrupt.ts";
 import { tell, warn } from "./terminal.ts";
 
@@ -24,6 +26,8 @@ const COMMANDS = [
   playCommand,
   reportCommand,
   auditCommand,
+  probeCommand,
+  slideCommand,
   doctorCommand,
 ];
 

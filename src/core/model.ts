@@ -4,6 +4,8 @@ import type { Reply } from "./messages.ts";
 export interface ModelRequest extends View {
   /** Asks for JSON of this schema. */
   schema?: Record<string, unknown>;
+  /** Data URLs, shown after the text of the last user message. */
+  images?: string[];
   /** Tells apart requests that are alike and must be answered separately, such as two samples of one task. */
   key?: string;
 }

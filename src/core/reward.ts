@@ -41,6 +41,8 @@ export interface Measurement extends Note {
 
 export interface JudgeQuestion<Verdict> {
   messages: Message[];
+  /** Data URLs, shown after the text of the last user message. */
+  images?: string[];
   /** The JSON Schema of the verdict. */
   schema: Record<string, unknown>;
   /** Checks the judge's JSON, and throws if it is no verdict. */

@@ -15,6 +15,7 @@ export interface Kind {
 const KINDS: Record<string, () => Promise<Kind>> = {
   history: () => import("./history/index.ts"),
   mechanism: () => import("./mechanism/index.ts"),
+  courseware: () => import("./courseware/index.ts"),
 };
 
 const loadKinds = (): Promise<Kind[]> => Promise.all(Object.values(KINDS).map((load) => load()));

@@ -36,9 +36,15 @@ function blocksOf(message: Message): object[] {
   return [...reasoning_blocks, ...(said.length > 0 ? said : [{ type: "text", text: "(no reply)" }])];
 }
 
+function imageBlock(url: string): object {
+  const head = /^data:([^;,]+);base64,/.exec(url);
+  if (!head) throw new InputError("an image must be a data URL in base64");
+  return { type: "image", source: { type: "base64", media_type: head[1], data: url.slice(head[0].length) } };
+}
+
 function write(
   model: string,
-  { messages, tools, schema }: ModelRequest,
+  { messages, images = [], tools, schema }: ModelRequest,
   settings: ModelSettings,
 ): Record<string, unknown> {
   const system = messages.filter(({ role }) => role === "system").map(({ content }) => content);
@@ -49,6 +55,7 @@ function write(
     if (turns.at(-1)?.role !== role) turns.push({ role, content: [] });
     turns.at(-1)?.content.push(...blocksOf(message));
   }
+  turns.findLast(({ role }) => role === "user")?.content.push(...images.map(imageBlock));
   const listed = tools.map(({ function: { name, description, parameters = { type: "object" } } }) => ({
     name,
     description,

@@ -47,11 +47,16 @@ export class ChatWire {
     return { role, content, tool_calls: calls, [this.#reasoningField]: reasoning, reasoning_details: reasoning_blocks };
   }
 
-  write({ messages, tools, schema, key }: ModelRequest): Record<string, unknown> {
+  write({ messages, images = [], tools, schema, key }: ModelRequest): Record<string, unknown> {
+    const illustrated = images.length > 0 ? messages.findLastIndex(({ role }) => role === "user") : -1;
+    const withImages = ({ role, content: text }: Message): object => ({
+      role,
+      content: [{ type: "text", text }, ...images.map((url) => ({ type: "image_url", image_url: { url } }))],
+    });
     const { temperature, topP, maxTokens, seed } = this.sampling;
     const body = {
       model: this.model,
-      messages: messages.map((message) => this.#write(message)),
+      messages: messages.map((message, index) => (index === illustrated ? withImages(message) : this.#write(message))),
       tools: tools.length > 0 ? tools : undefined,
       response_format: schema && { type: "json_schema", json_schema: { name: "verdict", schema } },
       temperature,

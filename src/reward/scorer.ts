@@ -27,11 +27,11 @@ export interface Scorer {
 const JUDGE_TRIES = 3;
 
 function asking(judge: Model, usage: Usage, signal: AbortSignal | undefined): AskJudge {
-  return async ({ messages, schema, read }) => {
+  return async ({ messages, images, schema, read }) => {
     let problem = "";
     for (let attempt = 0; attempt < JUDGE_TRIES; attempt++) {
       const reply = await judge
-        .complete({ messages, tools: [], schema, key: `judge ${attempt}`, signal })
+        .complete({ messages, images, tools: [], schema, key: `judge ${attempt}`, signal })
         .catch((error) => {
           throw error instanceof ContextLimitError
             ? new Error(`the judge's window is too small: ${error.message}`)

@@ -5,11 +5,6 @@ import { newQuickJSWASMModule, newVariant, type QuickJSHandle, RELEASE_SYNC } fr
 import { messageOf } from "../core/errors.ts";
 import type { ScriptJob, ScriptReply } from "./script.ts";
 
-// TypeScript declares this only along with the DOM.
-declare const WebAssembly: {
-  Memory: new (pages: { initial: number; maximum: number }) => { grow(pages: number): number };
-};
-
 const PAGES_PER_MB = 16;
 const ERROR_CHARS = 300;
 

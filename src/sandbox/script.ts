@@ -14,9 +14,6 @@ import { Worker } from "node:worker_threads";
 import { InputError, messageOf } from "../core/errors.ts";
 import { workerFile } from "../core/worker-file.ts";
 
-// TypeScript declares this only along with the DOM.
-declare const WebAssembly: { Module: new (bytes: Uint8Array) => object };
-
 export interface ScriptLimits {
   /** Work. A tick is 10,000 branches or calls. */
   ticks: number;

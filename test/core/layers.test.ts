@@ -16,7 +16,7 @@ const RANK = {
   cli: 7,
 };
 
-test("imports point down, and only the registry reaches into an environment kind", () => {
+test("imports point down, and only the registry and a kind's own commands reach into an environment kind", () => {
   const source = fromRoot("src");
   const kindOf = (path) => /^envs\/([^/]+)\//.exec(path)?.[1];
   const imports = readdirSync(source, { recursive: true })
@@ -30,6 +30,7 @@ test("imports point down, and only the registry reaches into an environment kind
   const isWrong = ([from, to]) => {
     const [above, below] = [from, to].map((path) => path.split("/")[0]);
     if (above !== below && !(RANK[above] > RANK[below])) return true;
+    if (kindOf(to) === "courseware" && /^actions\/(?:probe|slide)\.ts$/.test(from)) return false;
     return kindOf(to) !== undefined && kindOf(to) !== kindOf(from) && from !== "envs/registry.ts";
   };
   expect(imports.length).toBeGreaterThan(100);

@@ -66,6 +66,21 @@ async function showLoop(folder: string): Promise<void> {
   }
 }
 
+async function showDeadPage(): Promise<void> {
+  const { findChromium, HOW_TO_GET_CHROMIUM } = await import("../../sandbox/browser-path.ts");
+  await heading("Courseware: a pretty page whose controls do nothing, and a plain one that works.");
+  if (!findChromium()) return print(`This part needs Chromium: ${HOW_TO_GET_CHROMIUM}.`);
+  const { generate, loadEnvironments, score } = await import("../../index.ts");
+  const [env] = await loadEnvironments("courseware/page");
+  const tasks = await collect(generate({ env, count: 1, set: { kind: "simulation" } }));
+  const [task] = tasks;
+  for (const [name, policy] of Object.entries({ "pretty, dead": env.cheats["dead-page"], "plain, works": env.reference })) {
+    const reply = await policy?.(task)({ messages: task.prompt, tools: [] });
+    const [{ reward, notes, ...rest }] = await collect(score({ tasks, responses: [{ task: task.id, response: reply?.content ?? "" }] }));
+    await print(`${name}  ${"error" in rest ? rest.error : `reward ${reward?.toFixed(2)}  ${notes.works?.reason}`}`);
+  }
+}
+
 async function demo(): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), "gymsmith-demo-"));
   try {
@@ -73,6 +88,7 @@ async function demo(): Promise<void> {
   } finally {
     rmSync(folder, { recursive: true });
   }
+  await showDeadPage();
   await heading("Now with your model:");
   await print(`npx gymsmith generate history --count 120 --level 1-3 --out tasks.jsonl
 npx gymsmith run tasks.jsonl --policy openai:MODEL --base-url http://localhost:8000/v1 --out runs/first

@@ -1,0 +1,121 @@
+/** Files in this folder are sent to the browser as text, so each function uses nothing from outside itself. */
+
+export interface Clock {
+  /** Runs what is due up to `until`, with a frame every `frame` ms. Long work comes back early, to be called again. */
+  advance(until: number, frame: number): Promise<{ now: number; timers: number }>;
+}
+
+/** Puts the page's world on virtual time and seeded randomness. */
+export function installClock(): Clock {
+  const EPOCH = 1_700_000_000_000;
+  const SLICE_MS = 200;
+  const RealDate = Date;
+  const realNow = performance.now.bind(performance);
+  const report = reportError.bind(window);
+
+  // What input sets off draws from a stream of its own, so that a handler cannot shift the draws of an animation.
+  const streams = { page: 1, input: 0x51ed270b };
+  let stream: keyof typeof streams = "page";
+  const random = (): number => {
+    streams[stream] = (streams[stream] + 0x9e3779b9) | 0;
+    let bits = Math.imul(streams[stream] ^ (streams[stream] >>> 16), 0x21f0aaad);
+    bits = Math.imul(bits ^ (bits >>> 15), 0x735a2d97);
+    return ((bits ^ (bits >>> 15)) >>> 0) / 2 ** 32;
+  };
+  Math.random = random;
+  Object.assign(Crypto.prototype, {
+    getRandomValues(array: ArrayBufferView) {
+      const bytes = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
+      for (let index = 0; index < bytes.length; index++) bytes[index] = random() * 256;
+      return array;
+    },
+    randomUUID: () => "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx".replace(/x/g, () => ((random() * 16) | 0).toString(16)),
+  });
+
+  let now = 0;
+  RealDate.now = () => EPOCH + now;
+  window.Date = new Proxy(RealDate, {
+    construct: (target, args, made) => Reflect.construct(target, args.length > 0 ? args : [EPOCH + now], made),
+    apply: () => new RealDate(EPOCH + now).toString(),
+  });
+  RealDate.prototype.constructor = window.Date;
+  Performance.prototype.now = () => now;
+  Object.defineProperty(Performance.prototype, "timeOrigin", { get: () => EPOCH });
+  Object.defineProperty(Event.prototype, "timeStamp", { get: () => now });
+  Object.defineProperty(AnimationTimeline.prototype, "currentTime", { get: () => now });
+
+  interface Timer {
+    /** Undefined for the next frame. */
+    due: number | undefined;
+    every: number | undefined;
+    run(): void;
+    stream: keyof typeof streams;
+  }
+  const timers = new Map<number, Timer>();
+  let lastId = 0;
+  const add = (run: () => void, due?: number, every?: number): number => {
+    timers.set(++lastId, { run, due, every, stream });
+    return lastId;
+  };
+  const later =
+    (repeats: boolean) =>
+    (handler: unknown, delay: unknown, ...args: unknown[]): number => {
+      const wait = Math.max(repeats ? 4 : 1, Math.round(Number(delay)) || 0);
+      const run = typeof handler === "function" ? handler : new Function(String(handler));
+      return add(() => run.apply(window, args), now + wait, repeats ? wait : undefined);
+    };
+  const cancel = (id: unknown): void => void timers.delete(Number(id));
+  Object.assign(window, {
+    setTimeout: later(false),
+    setInterval: later(true),
+    requestAnimationFrame: (draw: FrameRequestCallback) => add(() => draw(now)),
+    requestIdleCallback: (work: IdleRequestCallback) => add(() => work({ didTimeout: false, timeRemaining: () => 9 })),
+    clearTimeout: cancel,
+    clearInterval: cancel,
+    cancelAnimationFrame: cancel,
+    cancelIdleCallback: cancel,
+  });
+
+  // A real task between two timers lets their promises run, as in a browser.
+  const channel = new MessageChannel();
+  const post = channel.port2.postMessage.bind(channel.port2);
+  let resume = (): void => {};
+  channel.port1.onmessage = () => resume();
+  const nextTask = (): Promise<void> =>
+    new Promise((resolve) => {
+      resume = resolve;
+      post(0);
+    });
+
+  let lastFrame = 0;
+  return {
+    async advance(until, frame) {
+      const started = realNow();
+      const dueOf = (timer: Timer): number => timer.due ?? Math.max(now, lastFrame + frame);
+      while (realNow() - started < SLICE_MS) {
+        let next = Infinity;
+        for (const timer of timers.values()) next = Math.min(next, dueOf(timer));
+        if (next > until) {
+          now = until;
+          stream = "input";
+          return { now, timers: timers.size };
+        }
+        now = next;
+        for (const [id, timer] of [...timers].filter(([, each]) => dueOf(each) <= now)) {
+          if (!timers.has(id)) continue;
+          if (timer.due === undefined) lastFrame = now;
+          if (timer.every === undefined) timers.delete(id);
+          else timer.due = now + timer.every;
+          stream = timer.stream;
+          try {
+            timer.run();
+          } catch (error) {
+            report(error);
+          }
+          await nextTask();
+        }
+      }
+      return { now: Math.min(now, until - 1), timers: timers.size };
+    },
+  };
+}
