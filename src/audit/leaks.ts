@@ -47,9 +47,12 @@ function findStrings({ env, tasks }: Trial, visible: string[]): string | undefin
       visible.some((other, at) => !secrets[at].has(text) && other.includes(text));
     const whole = typeof task.secret === "object" ? JSON.stringify(task.secret) : "";
     const declared = [...(env.secrets?.(task) ?? []), ...(whole.length >= 10 ? [whole] : [])];
+    const stated = stringsIn(env.stated?.(task));
     const leaked =
       declared.find(shows) ??
-      [...secrets[index]].find((text) => isDistinctive(text) && shows(text) && !isVocabulary(text));
+      [...secrets[index]].find(
+        (text) => isDistinctive(text) && !stated.includes(text) && shows(text) && !isVocabulary(text),
+      );
     if (leaked !== undefined) return `${task.id} shows ${quote(leaked)}, which is in its secret`;
   }
   return undefined;

@@ -95,6 +95,8 @@ export interface Environment<Secret = unknown, Evidence = unknown> {
   cheatLimit?(policy: string, task: Task<Secret>): number | null | undefined;
   /** Strings that must not be visible in this task, beyond what the audit finds by itself. */
   secrets?(task: Task<Secret>): string[];
+  /** The part of the secret that the prompt states on purpose, such as a brief, which the reward needs as data. */
+  stated?(task: Task<Secret>): unknown;
   /** Checks of the environment's own, which `audit` runs on its tasks after the common ones. */
   checks?: Record<string, EnvironmentCheck<Secret>>;
 }

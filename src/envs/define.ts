@@ -7,7 +7,7 @@ import type { Measurement } from "../core/reward.ts";
 import { checkInteger } from "../core/schema.ts";
 
 /** One reply ends the episode. The evidence is its text, which is empty if a limit cut it off. */
-export function singleTurn(): Pick<Episode, "step"> & { evidence(): string } {
+export function singleTurn(): Episode<string> {
   let reply = "";
   return {
     step(message) {

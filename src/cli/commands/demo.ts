@@ -74,9 +74,14 @@ async function showDeadPage(): Promise<void> {
   const [env] = await loadEnvironments("courseware/page");
   const tasks = await collect(generate({ env, count: 1, set: { kind: "simulation" } }));
   const [task] = tasks;
-  for (const [name, policy] of Object.entries({ "pretty, dead": env.cheats["dead-page"], "plain, works": env.reference })) {
+  for (const [name, policy] of Object.entries({
+    "pretty, dead": env.cheats["dead-page"],
+    "plain, works": env.reference,
+  })) {
     const reply = await policy?.(task)({ messages: task.prompt, tools: [] });
-    const [{ reward, notes, ...rest }] = await collect(score({ tasks, responses: [{ task: task.id, response: reply?.content ?? "" }] }));
+    const [{ reward, notes, ...rest }] = await collect(
+      score({ tasks, responses: [{ task: task.id, response: reply?.content ?? "" }] }),
+    );
     await print(`${name}  ${"error" in rest ? rest.error : `reward ${reward?.toFixed(2)}  ${notes.works?.reason}`}`);
   }
 }

@@ -40,8 +40,13 @@ const FOREIGN_ALLOWED = 0.1;
 const FOREIGN_FATAL = 0.6;
 
 /** Symbols, units and the names in the brief's formulas belong to no language. */
-export function measureLanguage({ lang, variables, quantities }: Brief, text: string): Measurement {
-  const neutral = new Set([...variables, ...quantities].flatMap(({ name }) => name).concat("sqrt", "math", "webgl"));
+export function measureLanguage(brief: Brief, shown: string): Measurement {
+  const { lang, variables, quantities } = brief;
+  // A required term counts once: it was copied, however often it is shown.
+  const once = (rest: string, term: string): string =>
+    rest.includes(term) ? `${rest.replaceAll(term, " ")} ${term}` : rest;
+  const text = termsOf(brief).reduce(once, shown);
+  const neutral = new Set([...variables, ...quantities].map(({ name }) => name).concat("sqrt", "math", "webgl"));
   const count = (pattern: RegExp): number =>
     (text.match(pattern) ?? []).filter((word) => lang === "en" || !neutral.has(word.toLowerCase())).length;
   const han = count(/\p{sc=Han}/gu) / HAN_A_WORD;

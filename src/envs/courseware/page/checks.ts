@@ -38,7 +38,7 @@ async function readAt(player: Player, survey: Survey, setting: Setting, names: s
     const origin = lookup(survey.origins, id);
     if (!origin) throw new Unreadable(`there is no control ${id}`);
     for (const history of [survey.opening, origin])
-      if (!(await player.ask("approach", id))) await player.reach(history);
+      if (!(await player.ask("approach", id)).isReached) await player.reach(history);
     await player.play([{ do: "set", id, value: String(value) }, { do: "leave" }]);
   }
   // A number may count up to its value.

@@ -64,9 +64,13 @@ export const pageEnvironment: Environment<PageSecret, PageEvidence> = {
     return { prompt: pagePrompt(brief, form, kind, draw.rng), tags: { kind, field, form, lang: brief.lang }, secret };
   },
   checkSecret: (secret) => void parseAt("secret", secretSchema, secret),
+  stated: ({ secret }) => secret.brief,
   open() {
     const turn = singleTurn();
-    return { step: turn.step, evidence: () => new PageEvidence(findPage(turn.evidence()) ?? "") };
+    return {
+      step: turn.step,
+      evidence: async (ending) => new PageEvidence(findPage(await turn.evidence(ending)) ?? ""),
+    };
   },
   measures: MEASURES,
   reward: {

@@ -6,7 +6,7 @@ import { controlFinder, type Finder, type Spot } from "./inside/controls.ts";
 import { domTools } from "./inside/dom.ts";
 import { type Fields, fieldTools, type Stroke } from "./inside/fields.ts";
 import { installHost } from "./inside/host.ts";
-import { type Painter, painter } from "./inside/paint.ts";
+import { type Digest, type Painter, painter } from "./inside/paint.ts";
 import { type Reader, reader } from "./inside/reader.ts";
 
 /** Steps name controls, not coordinates, so that they can be played again on a fresh load. */
@@ -59,6 +59,9 @@ export class Player {
   #site: Site | undefined;
   #isLoaded = false;
   #now = 0;
+  /** The last look, if no step has come since. */
+  #digest: string | undefined;
+  #looks = false;
   #pointer: [number, number] = [0, 0];
   #isPressed = false;
   readonly #held = new Set<string>();
@@ -96,6 +99,7 @@ export class Player {
   /** Brings the page to the state after `history`, by a fresh load if need be. */
   async reach(history: readonly Step[]): Promise<void> {
     if (!this.leadsTo(history)) {
+      this.#looks = history.length === 0;
       await this.#load();
       this.history = [];
     }
@@ -103,12 +107,18 @@ export class Player {
   }
 
   async play(steps: readonly Step[]): Promise<void> {
-    for (const step of steps) {
+    for (const [index, step] of steps.entries()) {
+      [this.#digest, this.#looks] = [undefined, index === steps.length - 1];
       await this.#perform(step);
       this.history.push(step);
       // A reset button may simply load the page again.
       if (this.tab.leaving === "reload") await this.#load();
     }
+  }
+
+  async digest(isFresh = false): Promise<Digest> {
+    if (isFresh || this.#digest === undefined) this.#digest = await this.ask("digest");
+    return JSON.parse(this.#digest);
   }
 
   async #load(): Promise<void> {
@@ -147,7 +157,7 @@ export class Player {
       );
     }
     this.#now = until;
-    this.animations = await this.ask("animate", animationMs);
+    [this.animations, this.#digest] = await this.ask("settle", animationMs, this.#looks);
   }
 
   #mouse(type: "mouseMoved" | "mousePressed" | "mouseReleased", at = this.#pointer, clickCount = 1): Promise<unknown> {

@@ -173,7 +173,7 @@ export class Search {
       await this.twins.play(movesFor(next.control, [])[0].steps);
       if (this.twins.isBusy) await this.twins.play([{ do: "wait", ms: 200 }]);
       await this.#discover();
-      for (const finding of this.#hopeful) {
+      for (const finding of this.#hopeful.filter(({ tried }) => tried.size > 0)) {
         this.#retries++;
         await this.#try(finding, finding.isBlocked ? FIRST_WAITS : RETRY_WAITS);
       }
@@ -207,9 +207,10 @@ export class Search {
     if (!(await this.#hasBudget()) || !(await twins.approach(control.id))) return;
     finding.isBlocked = false;
     const isClicked = /button|toggle|item/.test(control.kind);
+    const moves = movesFor(control, control.kind === "surface" ? await twins.acted.ask("handlesOf", control.id) : []);
     const experiment: Experiment = {
       subjects: [control],
-      moves: movesFor(control, control.kind === "surface" ? await twins.acted.ask("handlesOf", control.id) : []),
+      moves: waits === RETRY_WAITS && control.kind !== "surface" ? moves.slice(0, 1) : moves,
       waits: control.isWired ? waits : [],
       hasPlacebo: isClicked && control.isWired && (await this.#answersAnyClick(control.id)),
     };
@@ -251,7 +252,7 @@ export class Search {
       await twins.play(click(id).steps);
       if (twins.isBusy) await twins.play([{ do: "wait", ms: 100 }]);
       await this.#discover();
-      const now = JSON.stringify(await twins.acted.ask("digest"));
+      const now = JSON.stringify(await twins.acted.digest());
       if (now === last) break;
       last = now;
     }

@@ -73,8 +73,8 @@ export class Twins {
     return Promise.all([work(this.acted), work(this.twin)]);
   }
 
-  #look(): Promise<Digest[]> {
-    return this.#both((player) => player.ask("digest"));
+  #look(isFresh = false): Promise<Digest[]> {
+    return this.#both((player) => player.digest(isFresh));
   }
 
   get isBusy(): boolean {
@@ -111,9 +111,8 @@ export class Twins {
 
   /** Scrolls both tabs to a control, and makes sure that they look alike. False if it cannot be operated now. */
   async approach(id: string): Promise<boolean> {
-    const [isReached] = await this.#both((player) => player.ask("approach", id));
-    if (!isReached && this.isInStep) return false;
-    const [a, b] = await this.#look();
+    const [{ isReached, hasScrolled }, other] = await this.#both((player) => player.ask("approach", id));
+    const [a, b] = await this.#look(hasScrolled || other.hasScrolled);
     const unexplained = differing(a, b).filter((key) => !this.#explained.has(key) && !this.#noise.has(key));
     if (this.isInStep) for (const key of unexplained) this.#noise.add(key);
     else if (unexplained.length > 0 || `${this.acted.outputs}` !== `${this.twin.outputs}`) {
@@ -138,10 +137,11 @@ export class Twins {
       const when = waited > 0 ? `${waited} ms after` : "on";
       return found && { ...found, evidence: `${when} ${name}, ${found.evidence}`, isLate: waited > FEW_FRAMES };
     };
-    for (const move of moves) {
+    for (const [index, move] of moves.entries()) {
       await Promise.all([acted.play(move.steps), twin.play(move.isShared ? move.steps : move.steps.flatMap(inTwin))]);
       [name, waited] = [move.name, 0];
-      const effect = (await lookAfter(0)) ?? (this.isBusy ? await lookAfter(FEW_FRAMES) : undefined);
+      // Most effects show within a few frames of the first move, which spares the longer waits.
+      const effect = (await lookAfter(0)) ?? (this.isBusy && index === 0 ? await lookAfter(FEW_FRAMES) : undefined);
       if (effect) return effect;
     }
     for (const ms of [...waits, LONGEST_DELAY]) {

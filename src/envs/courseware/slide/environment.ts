@@ -44,9 +44,13 @@ export const slideEnvironment: Environment<Secret, Inspection> = {
     return { prompt: slidePrompt(brief, form, draw.rng), tags: { field, form, lang: brief.lang }, secret: { brief } };
   },
   checkSecret: (secret) => void parseAt("secret", secretSchema, secret),
+  stated: ({ secret }) => secret.brief,
   open() {
     const turn = singleTurn();
-    return { step: turn.step, evidence: async () => (await import("./check.ts")).inspectSlide(turn.evidence()) };
+    return {
+      step: turn.step,
+      evidence: async (ending) => (await import("./check.ts")).inspectSlide(await turn.evidence(ending)),
+    };
   },
   measures: {
     valid: ({ evidence: { valid, findings } }) =>

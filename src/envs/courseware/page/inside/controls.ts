@@ -196,12 +196,13 @@ export function controlFinder(dom: Dom) {
     aim,
     handlesOf,
     /** Scrolls to a control and lets the page notice. */
-    async approach(selector: string): Promise<boolean> {
+    async approach(selector: string): Promise<{ isReached: boolean; hasScrolled: boolean }> {
       const element = dom.find(selector);
       const before = element && `${dom.boxOf(element)}`;
       const isReached = aim(selector) !== undefined;
-      if (element && before !== `${dom.boxOf(element)}`) await dom.nextFrame().then(dom.nextFrame);
-      return isReached;
+      const hasScrolled = element !== undefined && before !== `${dom.boxOf(element)}`;
+      if (hasScrolled) await dom.nextFrame().then(dom.nextFrame);
+      return { isReached, hasScrolled };
     },
     /** A point close to the control at which there is no control. */
     beside(selector: string): [number, number] | undefined {

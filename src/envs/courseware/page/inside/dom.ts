@@ -80,15 +80,19 @@ export function domTools() {
 
   const nextFrame = (): Promise<unknown> => new Promise(requestAnimationFrame);
 
+  let scratch = new OffscreenCanvas(1, 1);
   /** A canvas's pixels, scaled down to at most `width` across. Undefined where they may not be read. */
   function pixelsOf(canvas: HTMLCanvasElement, width: number): ImageData | undefined {
     const scale = Math.min(1, width / Math.max(canvas.width, canvas.height));
     const [w, h] = [canvas.width, canvas.height].map((side) => Math.max(1, Math.round(side * scale)));
     try {
-      const context = new OffscreenCanvas(w, h).getContext("2d", { willReadFrequently: true });
+      if (scratch.width !== w || scratch.height !== h) scratch = new OffscreenCanvas(w, h);
+      const context = scratch.getContext("2d", { willReadFrequently: true });
+      context?.clearRect(0, 0, w, h);
       context?.drawImage(canvas, 0, 0, w, h);
       return context?.getImageData(0, 0, w, h);
     } catch {
+      scratch = new OffscreenCanvas(1, 1);
       return undefined;
     }
   }

@@ -8,34 +8,64 @@ export type Painter = ReturnType<typeof painter>;
 
 /** Says what is painted. A difference here is only a lead: pixels decide. */
 export function painter(dom: Dom) {
-  const PAINT = ["color", "background", "border", "border-radius", "box-shadow", "outline", "opacity", "filter"];
-  PAINT.push("font-size", "font-weight", "font-style", "font-family", "text-decoration-line", "text-align");
-  PAINT.push("transform", "translate", "rotate", "scale", "clip-path", "z-index", "order", "flex", "display");
-  PAINT.push("justify-content", "align-items", "flex-direction", "letter-spacing", "gap", "border-bottom-color");
+  const PAINT = `color background-color background-image background-position-x border-top-color border-left-color
+    border-bottom-color border-top-width border-top-left-radius box-shadow outline-style opacity filter font-size
+    font-weight font-style text-decoration-line text-align transform translate rotate scale clip-path z-index order
+    flex-grow display justify-content align-items flex-direction letter-spacing row-gap`.split(/\s+/);
   const SVG_PAINT = ["fill", "stroke", "stroke-width", "stroke-dasharray", "stroke-dashoffset", "opacity", "transform"];
   // As declared, not as laid out: a label that grows wider must not count as moving its neighbours.
-  const GEOMETRY = ["width", "height", "max-height", "left", "top", "right", "bottom", "margin", "padding"];
+  const GEOMETRY = ["width", "height", "max-height", "left", "top", "right", "bottom", "margin-left", "margin-top"];
   let nodes = new Map<string, Node>();
 
-  function hash(length: number, at: (index: number) => number): string {
+  const mix = (value: number, more: number): number => Math.imul(value ^ more, 0x01000193) + (value >>> 15);
+
+  function hash(data: string | Uint32Array): number {
     let value = 0;
-    for (let index = 0; index < length; index++) value = Math.imul(value ^ at(index), 0x01000193) + (value >>> 15);
-    return (value >>> 0).toString(36);
+    if (typeof data === "string") for (let at = 0; at < data.length; at++) value = mix(value, data.charCodeAt(at));
+    else for (let at = 0; at < data.length; at++) value = mix(value, data[at]) | 0;
+    return value >>> 0;
+  }
+
+  // Styles cost most of a digest, and while only time passes they change through the tree or an animation alone.
+  let styles = new WeakMap<Element, number>();
+  const restyle = (): void => {
+    styles = new WeakMap();
+  };
+  const isOfText = ({ type, addedNodes, removedNodes, target }: MutationRecord): boolean =>
+    type !== "attributes" &&
+    target.nodeName !== "STYLE" &&
+    [...addedNodes, ...removedNodes].every((node) => node instanceof Text);
+  const changes = new MutationObserver((records) => records.every(isOfText) || restyle());
+  changes.observe(document, { subtree: true, childList: true, attributes: true });
+  for (const type of ["mousemove", "mouseup", "keydown", "input", "focusout"]) addEventListener(type, restyle, true);
+
+  function styleOf(element: Element, style: CSSStyleDeclaration): number {
+    const known = element.getRootNode() === document ? styles.get(element) : undefined;
+    if (known !== undefined) return known;
+    const isDrawing = element instanceof SVGElement && element.ownerSVGElement !== null;
+    const looks: unknown[] = (isDrawing ? SVG_PAINT : PAINT).map((name) => style.getPropertyValue(name));
+    if (!isDrawing) {
+      const declared = element.computedStyleMap();
+      looks.push(GEOMETRY.map((name) => declared.get(name)));
+      for (const pseudo of ["::before", "::after"]) {
+        const part = getComputedStyle(element, pseudo);
+        if (part.content !== "none") looks.push(part.content, part.background, part.transform, part.opacity);
+      }
+    }
+    const value = hash(`${looks}`);
+    styles.set(element, value);
+    return value;
   }
 
   function contentOf(element: Element): unknown {
     if (element instanceof HTMLCanvasElement) {
       const pixels = new Uint32Array(dom.pixelsOf(element, 900)?.data.buffer ?? new ArrayBuffer(0));
-      return hash(pixels.length, (index) => pixels[index]);
+      return hash(pixels);
     }
     if (element instanceof SVGElement)
       return [...element.attributes].map(({ name, value }) => (/^(?:data-|id$|class$|clip-)/.test(name) ? "" : value));
     const state = ["value", "checked", "src", "placeholder"].map((name) => Reflect.get(element, name));
-    const decorations = ["::before", "::after"].map((pseudo) => {
-      const style = getComputedStyle(element, pseudo);
-      return style.content === "none" ? "" : [style.content, style.background, style.transform, style.opacity];
-    });
-    return [state, element.matches(":disabled"), decorations];
+    return [state, element.matches(":disabled")];
   }
 
   function digest(): Digest {
@@ -47,13 +77,7 @@ export function painter(dom: Dom) {
       if (style.display !== "contents" && !(element instanceof SVGElement) && !element.checkVisibility()) return;
       const isVisible = style.visibility === "visible";
       nodes.set(key, element);
-      if (isVisible) {
-        const isDrawing = element instanceof SVGElement && element.ownerSVGElement !== null;
-        const declared = element.computedStyleMap();
-        const looks = (isDrawing ? SVG_PAINT : PAINT).map((name) => style.getPropertyValue(name));
-        const text = `${looks}${isDrawing ? "" : GEOMETRY.map((name) => declared.get(name))}${contentOf(element)}`;
-        entries[key] = hash(text.length, (index) => text.charCodeAt(index));
-      }
+      if (isVisible) entries[key] = `${styleOf(element, style)} ${hash(`${contentOf(element)}`)}`;
       let text = "";
       let index = 0;
       for (const child of [...(element.shadowRoot?.childNodes ?? []), ...element.childNodes]) {
@@ -82,6 +106,7 @@ export function painter(dom: Dom) {
         animation.playbackRate = 0;
         animation.currentTime = 0;
       }
+      restyle();
       if (animation.playState === "paused") continue;
       const time = Number(animation.currentTime) + ms;
       if (animation instanceof CSSTransition || time >= Number(animation.effect?.getComputedTiming().endTime)) {
@@ -99,8 +124,13 @@ export function painter(dom: Dom) {
   }
 
   return {
-    digest,
-    animate,
+    // As text: the protocol is slow to carry a tree of objects.
+    digest: (): string => JSON.stringify(digest()),
+    /** Moves animations on, and saves a call where a look follows. */
+    async settle(ms: number, looks: boolean): Promise<[running: number, digest?: string]> {
+      const running = await animate(ms);
+      return looks ? [running, JSON.stringify(digest())] : [running];
+    },
     /** The keys, in the last digest, of a control's own parts, and of the text close to it. */
     partsOf(selector: string): { own: string[]; near: string[]; values: string[] } {
       const control = dom.find(selector);
