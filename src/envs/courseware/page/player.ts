@@ -138,7 +138,9 @@ export class Player {
 
   async #wait(ms: number, animationMs = ms): Promise<void> {
     const until = this.#now + ms;
-    const call = `__drive(${until}, ${Math.max(16, Math.ceil(ms / MOST_FRAMES))})`;
+    // No time, no frame: only one of two twins may be asked for that.
+    const frame = ms === 0 ? Infinity : Math.max(16, Math.ceil(ms / MOST_FRAMES));
+    const call = `__drive(${until}, ${frame})`;
     // Bounded, since a page can always have more to do or to fetch.
     for (let slices = 0, rounds = 0; ; slices++) {
       if (slices > 100) throw new PageFault("hang", "its timers never let it rest");

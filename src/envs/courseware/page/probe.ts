@@ -15,7 +15,7 @@ export interface ControlReport {
   kind: ControlKind;
   label: string;
   evidence: string;
-  /** It may be no control at all, or need input that cannot be guessed, so the reward overlooks it when it is dead. */
+  /** The reward overlooks it when it is dead: it may be no control, need input that cannot be guessed, or be disabled. */
   optional: boolean;
 }
 
@@ -56,13 +56,20 @@ export async function withPage<T>(
   }
 }
 
-function reportOf({ control, evidence, isBlocked }: Finding, isCutShort: boolean): ControlReport {
+function reportOf({ control, evidence, isBlocked, wasEnabled }: Finding, isCutShort: boolean): ControlReport {
   const { id, kind, label, isOptional, isWired } = control;
   const blocked = isCutShort
     ? "the page is too slow for it to be tried"
     : "it is covered or disabled in every state tried";
   const dead = isBlocked ? blocked : isWired ? "nothing that can be seen or heard changes" : "nothing listens to it";
-  return { id, verdict: evidence ? "live" : "dead", kind, label, evidence: evidence ?? dead, optional: isOptional };
+  return {
+    id,
+    verdict: evidence ? "live" : "dead",
+    kind,
+    label,
+    evidence: evidence ?? dead,
+    optional: isOptional || (isBlocked && !wasEnabled),
+  };
 }
 
 async function operate(twins: Twins, site: PageSite, reads: boolean): Promise<Survey> {

@@ -11,6 +11,7 @@ export interface Finding {
   tried: Set<string>;
   /** It has been covered, hidden or disabled at every trial. */
   isBlocked: boolean;
+  wasEnabled: boolean;
   /** Set once it has shown an effect. */
   evidence?: string;
 }
@@ -65,7 +66,9 @@ export class Search {
   get #hopeful(): Finding[] {
     if (this.#retries >= MOST_RETRIES) return [];
     const isIdle = ({ kind, isOptional }: Control): boolean => kind === "surface" && isOptional && this.live.length > 0;
-    return this.#pending.filter(({ control, isBlocked }) => (control.isWired || isBlocked) && !isIdle(control));
+    return this.#pending.filter(
+      ({ control, isBlocked, wasEnabled }) => wasEnabled && (control.isWired || isBlocked) && !isIdle(control),
+    );
   }
 
   async run(): Promise<void> {
@@ -96,9 +99,20 @@ export class Search {
     const known = this.findings.size;
     for (const control of await acted.ask("controls")) {
       const finding = this.findings.get(control.id);
+      if (finding && !finding.wasEnabled && !control.isDisabled) {
+        finding.wasEnabled = true;
+        finding.origin = [...acted.history];
+        finding.tried.clear();
+      }
       if (finding) finding.control = { ...control, isWired: control.isWired || finding.control.isWired };
       else if (this.findings.size < MOST_CONTROLS)
-        this.findings.set(control.id, { control, origin: [...acted.history], tried: new Set(), isBlocked: true });
+        this.findings.set(control.id, {
+          control,
+          origin: [...acted.history],
+          tried: new Set(),
+          isBlocked: true,
+          wasEnabled: !control.isDisabled,
+        });
     }
     if (this.options.reads)
       for (const line of (await acted.ask("read", "html"))?.split("\n") ?? []) this.lines.add(line);
@@ -106,7 +120,8 @@ export class Search {
   }
 
   async #goTo(history: Step[]): Promise<void> {
-    if (inputsIn(this.twins.twin.history) !== inputsIn(history)) await this.twins.reach(history);
+    if ((await this.#hasBudget()) && inputsIn(this.twins.twin.history) !== inputsIn(history))
+      await this.twins.reach(history);
   }
 
   /** Walks on through the controls that have had no trial, keeping the state that each leaves where that is free. */
@@ -121,7 +136,7 @@ export class Search {
       for (const finding of fresh) {
         if (!finding.isBlocked || !this.#pending.includes(finding)) continue;
         await this.#try(finding, FIRST_WAITS);
-        if (!finding.isBlocked || finding.tried.has(inputsIn(finding.origin))) continue;
+        if (!finding.isBlocked || !finding.wasEnabled || finding.tried.has(inputsIn(finding.origin))) continue;
         await this.#goTo(finding.origin);
         await this.#try(finding, FIRST_WAITS);
       }

@@ -2,7 +2,7 @@ import { PageFault } from "../../../sandbox/browser-tab.ts";
 import { measureSlide } from "./easel.ts";
 import { parseSlide } from "./parse.ts";
 import { applyRules, type Finding, readableText } from "./rules.ts";
-import { chartFault, contentOf } from "./scene.ts";
+import { chartFault, contentOf, isVisible } from "./scene.ts";
 import type { Slide } from "./schema.ts";
 
 export interface SlideVerdict {
@@ -16,14 +16,16 @@ export interface SlideVerdict {
 
 export interface Inspection extends SlideVerdict {
   slide?: Slide;
+  /** What can be read, and what can be seen even where it collides. */
   text: string;
+  visibleText: string;
   /** The values that charts draw. */
   charted: number[];
 }
 
 export function invalid(detail: string, element?: string): Inspection {
   const findings = [{ rule: "contract", elements: element === undefined ? [] : [element], detail, penalty: 5 }];
-  return { valid: false, ruleScore: 0, findings, repairs: [], text: "", charted: [] };
+  return { valid: false, ruleScore: 0, findings, repairs: [], text: "", visibleText: "", charted: [] };
 }
 
 export async function inspectSlide(reply: string, isRetry = false): Promise<Inspection> {
@@ -37,7 +39,8 @@ export async function inspectSlide(reply: string, isRetry = false): Promise<Insp
         ? item.element.data.series.flat()
         : [],
     );
-    return { valid: true, ...applyRules(items), repairs, slide, text: readableText(items), charted };
+    const visibleText = items.flatMap(({ runs }) => runs.filter(isVisible).map(({ text }) => text)).join("");
+    return { valid: true, visibleText, ...applyRules(items), repairs, slide, text: readableText(items), charted };
   } catch (error) {
     if (!(error instanceof PageFault)) throw error;
     return isRetry ? invalid(`it cannot be drawn: ${error.message}`) : inspectSlide(reply, true);

@@ -64,7 +64,7 @@ export const slideEnvironment: Environment<Secret, Inspection> = {
         : { value: ruleScore / 5, cause: findings[0].rule, reason: reason.slice(0, 1000) };
     },
     coverage: ({ task, evidence }) => measureCoverage(task.secret.brief, evidence.text, evidence.charted),
-    language: ({ task, evidence }) => measureLanguage(task.secret.brief, evidence.text),
+    language: ({ task, evidence }) => measureLanguage(task.secret.brief, evidence.visibleText),
     async judge({ task, evidence, judge }) {
       if (!evidence.slide) return 0;
       const picture = await (await import("./easel.ts")).drawSlide(evidence.slide, "png");

@@ -14,6 +14,7 @@ export interface Control {
   hears: string[];
   /** Whether a script or the browser could react to it at all. */
   isWired: boolean;
+  isDisabled: boolean;
   /** Its own looks are its state, and no effect. */
   isPlain: boolean;
   /** Where it could be dropped. */
@@ -52,7 +53,8 @@ export function controlFinder(dom: Dom) {
       : element;
 
   function kindOf(element: Element, hears: string[]): ControlKind | undefined {
-    if (element.matches("[readonly]")) return undefined;
+    // A plotting library's own toolbar and handles are not the page's work.
+    if (element.matches("[readonly], .js-plotly-plot .plot-container *")) return undefined;
     if (element instanceof HTMLInputElement)
       return element.matches(NATIVE) ? (INPUTS[element.type] ?? "text") : undefined;
     if (element.matches("select")) return "select";
@@ -109,7 +111,9 @@ export function controlFinder(dom: Dom) {
           (kind === "item" && !isClicked) ||
           (kind === "surface" && own.length === 0),
         hears: [...(kind === "surface" ? around : own), ...(element.matches("[draggable=true]") ? ["dragstart"] : [])],
+        isDisabled: element.matches(":disabled"),
         isWired:
+          isMoved ||
           !(kind === "button" || kind === "item" || kind === "surface") ||
           around.some((type) => !type.startsWith("key") || kind === "surface"),
         isPlain: kind === "item" ? isSmall : kind !== "surface",
@@ -118,7 +122,7 @@ export function controlFinder(dom: Dom) {
     }
     if (pageKeys.length > 0 && !all.some(({ kind }) => kind === "surface")) {
       const keys = { id: "body", label: "the keyboard", hears: pageKeys, targets: [] };
-      all.push({ ...keys, kind: "surface", isOptional: true, isWired: true, isPlain: false });
+      all.push({ ...keys, kind: "surface", isOptional: true, isWired: true, isDisabled: false, isPlain: false });
     }
     return all.slice(0, MOST_CONTROLS);
   }
