@@ -198,7 +198,8 @@ export class Search {
 
   async #hasBudget(): Promise<boolean> {
     const { tab } = this.twins.acted;
-    this.isCutShort ||= (await tab.watch(tab.cpuSeconds())) - this.#cpuAtStart > MOST_CPU_SECONDS;
+    this.isCutShort ||=
+      this.twins.isOverdue || (await tab.watch(tab.cpuSeconds())) - this.#cpuAtStart > MOST_CPU_SECONDS;
     return !this.isCutShort;
   }
 

@@ -33,6 +33,8 @@ export interface Experiment {
   hasPlacebo?: boolean;
 }
 
+/** A backstop for WebGL, which is drawn in another process and so escapes the page's budget of processor time. */
+const MOST_REAL_MS = 60_000;
 const FEW_FRAMES = 48;
 /** Granted only while the action has left a timer of its own behind. */
 const LONGEST_DELAY = 8000;
@@ -50,6 +52,7 @@ export class Twins {
   #explained = new Set<string>();
   /** What differs though both tabs have had the same input. It can show nothing. */
   #noise = new Set<string>();
+  #deadline = Infinity;
 
   private constructor(
     readonly acted: Player,
@@ -85,7 +88,12 @@ export class Twins {
     return this.acted.leadsTo(this.twin.history) && this.twin.leadsTo(this.acted.history);
   }
 
+  get isOverdue(): boolean {
+    return performance.now() > this.#deadline;
+  }
+
   async begin(site: Site, viewport: Viewport): Promise<void> {
+    this.#deadline = Infinity;
     await this.#both((player) => player.begin(site, viewport));
   }
 
@@ -93,6 +101,8 @@ export class Twins {
   async reach(history: readonly Step[]): Promise<void> {
     const steps = [...history];
     await this.#both((player) => player.reach(steps));
+    // From the end of the first load, which may have waited for downloads.
+    this.#deadline = Math.min(this.#deadline, performance.now() + MOST_REAL_MS);
     this.#explained.clear();
     const [a, b] = await this.#look();
     this.#noise = new Set(differing(a, b));
@@ -138,6 +148,7 @@ export class Twins {
       return found && { ...found, evidence: `${when} ${name}, ${found.evidence}`, isLate: waited > FEW_FRAMES };
     };
     for (const [index, move] of moves.entries()) {
+      if (this.isOverdue) return undefined;
       await Promise.all([acted.play(move.steps), twin.play(move.isShared ? move.steps : move.steps.flatMap(inTwin))]);
       [name, waited] = [move.name, 0];
       // Most effects show within a few frames of the first move, which spares the longer waits.
@@ -145,7 +156,7 @@ export class Twins {
       if (effect) return effect;
     }
     for (const ms of [...waits, LONGEST_DELAY]) {
-      if (!this.isBusy || (ms === LONGEST_DELAY && acted.timers <= twin.timers)) break;
+      if (!this.isBusy || this.isOverdue || (ms === LONGEST_DELAY && acted.timers <= twin.timers)) break;
       const effect = await lookAfter(ms);
       if (effect) return effect;
     }
