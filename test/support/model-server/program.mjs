@@ -1,7 +1,5 @@
-import { execFile } from "node:child_process";
-import { accessSync, constants, statSync } from "node:fs";
-import { delimiter, join, resolve } from "node:path";
-import { promisify } from "node:util";
+import { join } from "node:path";
+import { findProgram, installFromConda } from "../programs.mjs";
 import { cachedFolder } from "./cache.mjs";
 
 // Pinned, because tests depend on the shape of the server's replies.
@@ -18,30 +16,8 @@ export async function findLlamaServer() {
   return findProgram("llama-server") ?? join(await cachedFolder(`llama.cpp-${BUILD}`, install), "bin", "llama-server");
 }
 
-async function install(prefix) {
-  const installer = ["micromamba", "mamba", "conda"].map(findProgram).find(Boolean);
-  if (!installer) {
-    throw new Error(
-      "These tests need llama.cpp's llama-server. Put it on PATH (for example `brew install llama.cpp`), " +
-        "set LLAMA_SERVER to its path, or put micromamba, mamba or conda on PATH to have it installed for you.",
-    );
-  }
-  const channel = ["--override-channels", "--channel", "conda-forge"];
-  const args = ["create", "--yes", "--quiet", "--prefix", prefix, ...channel, `llama.cpp=${BUILD}=cpu*`];
-  await promisify(execFile)(installer, args, { maxBuffer: Number.POSITIVE_INFINITY });
-}
-
-/** Like a shell, takes either a path or a name to look up on PATH. */
-function findProgram(name) {
-  const folders = name.includes("/") ? ["."] : (process.env.PATH ?? "").split(delimiter);
-  return folders.map((folder) => resolve(folder, name)).find(isExecutable);
-}
-
-function isExecutable(path) {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
+function install(prefix) {
+  const need =
+    "These tests need llama.cpp's llama-server, on PATH (for example `brew install llama.cpp`) or in LLAMA_SERVER.";
+  return installFromConda(prefix, [`llama.cpp=${BUILD}=cpu*`], need);
 }
