@@ -14,7 +14,7 @@ export async function installFromConda(prefix, packages, need) {
   const installer = ["micromamba", "mamba", "conda"].map(findProgram).find(Boolean);
   if (!installer) throw new Error(`${need} Put micromamba, mamba or conda on PATH to have it installed for you.`);
   const channel = ["--override-channels", "--channel", "conda-forge"];
-  await runToEnd(installer, ["create", "--yes", "--quiet", "--prefix", prefix, ...channel, ...packages]);
+  await runToEnd(installer, ["create", "--yes", "--prefix", prefix, ...channel, ...packages]);
 }
 
 export function runToEnd(program, args, options) {

@@ -4,10 +4,11 @@ import { cachedFolder } from "./model-server/cache.mjs";
 import { findProgram, installFromConda, runToEnd } from "./programs.mjs";
 
 const CONDA_PYTHON = "python=3.12";
+export const TORCH = "torch==2.13.0";
 
 /**
  * The path of the python of a virtual environment that has these pinned pip `requirements`, made the first time.
- * A requirement `torch==VERSION` is met by conda-forge's CPU build, since PyPI's brings several GB of CUDA.
+ * The requirement `TORCH` is met by conda-forge's CPU build, since PyPI's brings several GB of CUDA.
  *
  * @param {string} name
  * @param {string[]} requirements
