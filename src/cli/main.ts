@@ -5,6 +5,7 @@ import { VERSION } from "../core/version.ts";
 import { auditCommand } from "./commands/audit.ts";
 import { demoCommand } from "./commands/demo.ts";
 import { doctorCommand } from "./commands/doctor.ts";
+import { exportCommand } from "./commands/export.ts";
 import { generateCommand } from "./commands/generate.ts";
 import { listCommand } from "./commands/list.ts";
 import { playCommand } from "./commands/play.ts";
@@ -26,6 +27,7 @@ const COMMANDS = [
   playCommand,
   reportCommand,
   auditCommand,
+  exportCommand,
   probeCommand,
   slideCommand,
   doctorCommand,

@@ -31,7 +31,7 @@ function asText(message: Message): Message {
   return { role: "assistant", content: [message.content, ...calls].filter(Boolean).join("\n") };
 }
 
-function writeMessages({ messages, tools }: ModelRequest): Message[] {
+export function writeMessages({ messages, tools }: Pick<ModelRequest, "messages" | "tools">): Message[] {
   const written: Message[] = messages[0]?.role === "system" ? [] : [{ role: "system", content: "" }];
   for (const message of messages.map(asText)) {
     const last = written.at(-1);

@@ -11,6 +11,7 @@ const RANK = {
   rollout: 2,
   envs: 3,
   audit: 4,
+  export: 4,
   actions: 5,
   "index.ts": 6,
   cli: 7,

@@ -1,0 +1,19 @@
+import { ensurePython, TORCH } from "../support/python.mjs";
+
+const SHARED = [TORCH, "aiohttp==3.14.5", "datasets==5.2.0", "pytest==9.2.0"];
+
+/** TRL, SkyRL, and the checkers. */
+export const mainPython = () =>
+  ensurePython("trainers", [
+    ...SHARED,
+    "transformers==5.16.1",
+    "trl==1.20.0",
+    "skyrl==0.4.0",
+    "skyrl-gym==0.4.0",
+    "loguru==0.7.3",
+    "mypy==2.5.0",
+    "ruff==0.17.8",
+  ]);
+
+/** verl and SkyRL share no release of Transformers. */
+export const verlPython = () => ensurePython("verl", [...SHARED, "transformers==5.10.4", "verl==0.9.1"]);
