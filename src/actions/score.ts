@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { breathe, mapInOrder } from "../core/concurrency.ts";
+import type { Environment } from "../core/environment.ts";
+import type { Scorer } from "../reward/scorer.ts";
 import { InputError, WaitingError } from "../core/errors.ts";
 import { endingSchema, messageSchema, parseStored } from "../core/formats.ts";
 import { lookup } from "../core/lists.ts";
@@ -38,7 +40,7 @@ const PROVIDERS_ENDINGS: Record<string, Ending> = {
 };
 
 // Other tools use some of these names for other things, so a value that cannot move a reward is passed over.
-const responseSchema = z
+export const responseSchema = z
   .object({
     task: z.string(),
     response: z.string().nullish(),
@@ -61,21 +63,37 @@ const responseSchema = z
   })
   .refine(({ response, messages }) => response !== undefined || messages, 'needs "response" (text) or "messages"');
 
-interface Checked extends Pick<Rollout, "sample" | "policy" | "messages" | "usage"> {
-  index: number;
+/** A response that has been checked. */
+export interface Transcript extends Pick<Rollout, "sample" | "policy" | "messages" | "usage"> {
   ending?: Ending;
   error: string;
 }
 
+type Checked = Transcript & { index: number };
+
 /** The transcript of a line, and how it ended. A request that failed is a fault, and no empty reply. */
-function transcriptOf(given: z.infer<typeof responseSchema>): Pick<Checked, "messages" | "ending"> {
-  const { response, status, error, finish_reason } = given;
+export function transcriptOf(given: z.infer<typeof responseSchema>, sample: number): Transcript {
+  const { response, status, error, finish_reason, policy, usage } = given;
   const messages = typeof response === "string" || !given.messages ? [say(response ?? "")] : given.messages;
   const isFault = status === "unscored" || Boolean(error && !response && !given.messages);
   const ending = given.ending ?? (isFault ? "fault" : lookup(PROVIDERS_ENDINGS, String(finish_reason)));
   const last = messages.at(-1);
   if (ending === "token-limit" && last?.role === "assistant") last.truncated = true;
-  return { messages, ending };
+  const cause = typeof error === "string" ? error : (JSON.stringify(error) ?? "unknown");
+  return { sample, policy, usage, error: cause, messages, ending };
+}
+
+export async function scoreTranscript(
+  given: Transcript,
+  on: { env: Environment; task: Task; scorer: Scorer; signal?: AbortSignal },
+): Promise<Rollout> {
+  const { sample, policy, ending, error, messages, usage } = given;
+  if (ending !== "fault") return { ...(await replayEpisode({ policyName: policy, sample, ...on }, given)), usage };
+  // An episode that a fault broke off would look like a policy that gave up.
+  const outcome = { status: "unscored", ending, reward: null, error } as const;
+  const { task, scorer } = on;
+  const unmeasured = { rewardVersion: scorer.version, trace: {}, notes: {} };
+  return { format: FORMAT, task: task.id, sample, policy, ...outcome, ...unmeasured, messages, usage };
 }
 
 async function checkResponses(source: Source<Response>, tasks: TaskSet, into: Spool<Checked>): Promise<void> {
@@ -85,8 +103,7 @@ async function checkResponses(source: Source<Response>, tasks: TaskSet, into: Sp
     const index = tasks.indexOf(given.task, entry.place);
     const sample = given.sample ?? nextSample.get(index) ?? 0;
     nextSample.set(index, Math.max(nextSample.get(index) ?? 0, sample + 1));
-    const error = typeof given.error === "string" ? given.error : (JSON.stringify(given.error) ?? "unknown");
-    into.push({ index, sample, policy: given.policy, usage: given.usage, error, ...transcriptOf(given) });
+    into.push({ index, ...transcriptOf(given, sample) });
   }
   if (into.length === 0) throw new InputError(`${typeof source === "string" ? source : "the list"} holds no responses`);
 }
@@ -112,32 +129,15 @@ async function openInput(options: ScoreOptions, bench: Workbench, responses: Spo
   const scoreOne = async (given: Checked): Promise<Rollout> => {
     await breathe(signal);
     const { task, env } = tasks.at(given.index);
-    const { sample, policy, ending, error, messages, usage } = given;
-    const scorer = bench.scorer(env);
-    // An episode that a fault broke off would look like a policy that gave up.
-    if (ending === "fault") {
-      const outcome = { status: "unscored", ending, reward: null, error } as const;
-      return {
-        format: FORMAT,
-        task: task.id,
-        sample,
-        policy,
-        ...outcome,
-        rewardVersion: scorer.version,
-        trace: {},
-        notes: {},
-        messages,
-        usage,
-      };
-    }
-    const rollout = await replayEpisode({ env, task, policyName: policy, sample, scorer, signal }, given);
-    const [had, used] = [messages, rollout.messages].map((transcript) => turnsOf(task, transcript).length);
+    const rollout = await scoreTranscript(given, { env, task, scorer: bench.scorer(env), signal });
+    if (given.ending === "fault") return rollout;
+    const [had, used] = [given, rollout].map(({ messages }) => turnsOf(task, messages).length);
     if ((had === 0 || used < had) && warnings++ < MOST_WARNINGS) {
       onWarning?.(
         `a transcript of ${task.id} has ${had} assistant turns after the prompt, and the episode took ${used}`,
       );
     }
-    return { ...rollout, usage };
+    return rollout;
   };
   return { tasks, jobs, scoreOne };
 }

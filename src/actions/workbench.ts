@@ -69,6 +69,9 @@ function checked(model: Model): Model {
   };
 }
 
+/** What a manifest says of its tasks. */
+export type TaskOrigin = Pick<TaskSet, "environments"> & { spool: { length: number; hash: string } };
+
 /** What every action on tasks needs, opened once and closed together: tasks, models, a budget and scorers. */
 export class Workbench {
   readonly budget: Budget;
@@ -124,7 +127,7 @@ export class Workbench {
     });
   }
 
-  manifest(tasks: TaskSet, asked: Pick<Manifest, "policy" | "samples" | "settings" | "responses">): Manifest {
+  manifest(tasks: TaskOrigin, asked: Pick<Manifest, "policy" | "samples" | "settings" | "responses">): Manifest {
     const rewards = [...tasks.environments].map(([name, env]) => {
       const { version, graph } = this.scorer(env);
       return [name, { envVersion: env.version, version, graph }];

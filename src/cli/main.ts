@@ -13,6 +13,7 @@ import { probeCommand } from "./commands/probe.ts";
 import { reportCommand } from "./commands/report.ts";
 import { runCommand } from "./commands/run.ts";
 import { scoreCommand } from "./commands/score.ts";
+import { serveCommand } from "./commands/serve.ts";
 import { slideCommand } from "./commands/slide.ts";
 import { interruption } from "./interrupt.ts";
 import { tell, warn } from "./terminal.ts";
@@ -28,6 +29,7 @@ const COMMANDS = [
   reportCommand,
   auditCommand,
   exportCommand,
+  serveCommand,
   probeCommand,
   slideCommand,
   doctorCommand,

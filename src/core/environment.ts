@@ -1,5 +1,5 @@
 import type { AssistantMessage, Message, Reply, Tool } from "./messages.ts";
-import type { Measure, RewardGraph } from "./reward.ts";
+import type { Measure, RewardGraph, Trace } from "./reward.ts";
 import type { Rng } from "./rng.ts";
 import type { Ending, Limit } from "./rollout.ts";
 import type { Options, OptionValue, Split, Task } from "./task.ts";
@@ -82,6 +82,8 @@ export interface Environment<Secret = unknown, Evidence = unknown> {
   maxTurns?(task: Task<Secret>): number;
   measures: Record<string, Measure<Secret, Evidence>>;
   reward: RewardGraph;
+  /** What each turn gave away, on any scale, read from a scored trace. It divides the reward among the turns. */
+  turnLosses?(trace: Trace): number[] | undefined;
   /** Must score 1. Without one, the audit lists the checks that need it as not run. */
   reference?: ScriptedPolicy<Secret>;
   /** Must not pay. */

@@ -1,4 +1,5 @@
 import { closest } from "fastest-levenshtein";
+import type { Limit } from "./rollout.ts";
 
 /** Bad usage or bad input. The message names the place, the cause and the way out. */
 export class InputError extends Error {
@@ -13,6 +14,15 @@ export class StopError extends Error {
 /** The transcript no longer fits the model's window. */
 export class ContextLimitError extends Error {
   override name = "ContextLimitError";
+}
+
+/** Thrown by a policy that has met a limit of its own. The episode is scored as it stands. */
+export class CutShort extends Error {
+  override name = "CutShort";
+
+  constructor(readonly limit: Limit) {
+    super(limit);
+  }
 }
 
 /** A model's reply will be supplied later, through a file. */

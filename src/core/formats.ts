@@ -107,7 +107,7 @@ const rolloutFields = {
   judgeUsage: usage.optional(),
 };
 
-const rolloutSchema: z.ZodType<Rollout> = z.discriminatedUnion("status", [
+export const rolloutSchema: z.ZodType<Rollout> = z.discriminatedUnion("status", [
   z.object({ ...rolloutFields, status: z.literal("scored"), reward: z.number().min(0).max(1) }),
   z.object({ ...rolloutFields, status: z.literal("unscored"), reward: z.null(), error: z.string().default("unknown") }),
 ]);

@@ -31,14 +31,21 @@ function asText(message: Message): Message {
   return { role: "assistant", content: [message.content, ...calls].filter(Boolean).join("\n") };
 }
 
-export function writeMessages({ messages, tools }: Pick<ModelRequest, "messages" | "tools">): Message[] {
-  const written: Message[] = messages[0]?.role === "system" ? [] : [{ role: "system", content: "" }];
+/** Calls and their results as text. */
+export function writeTurns(messages: readonly Message[]): Message[] {
+  const written: Message[] = [];
   for (const message of messages.map(asText)) {
     const last = written.at(-1);
     // Some templates insist that the roles alternate.
     if (last?.role === message.role) last.content += `\n${message.content}`;
     else written.push({ ...message });
   }
+  return written;
+}
+
+export function writeMessages({ messages, tools }: Pick<ModelRequest, "messages" | "tools">): Message[] {
+  const written = writeTurns(messages);
+  if (written[0]?.role !== "system") written.unshift({ role: "system", content: "" });
   written[0].content = `${written[0].content}\n\n${instructions(tools)}`.trimStart();
   return written;
 }
@@ -53,7 +60,7 @@ function readCall(text: string): ToolCall["function"] {
   }
 }
 
-function readReply(reply: Reply, turn: number): Reply {
+export function readReply(reply: Reply, turn: number): Reply {
   const [content, ...parts] = withoutReasoning(reply.content).split("<tool_call>");
   if (parts.length === 0) return reply;
   const pieces = parts.map((part) => part.split("</tool_call>"));

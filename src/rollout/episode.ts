@@ -1,5 +1,5 @@
 import type { Environment, Episode, Policy } from "../core/environment.ts";
-import { ContextLimitError, InputError, isInterruption, messageOf } from "../core/errors.ts";
+import { ContextLimitError, CutShort, InputError, isInterruption, messageOf } from "../core/errors.ts";
 import { type AssistantMessage, addUsage, type Message, noUsage, type Usage } from "../core/messages.ts";
 import type { Trace } from "../core/reward.ts";
 import type { Ending, Limit, Outcome, Rollout } from "../core/rollout.ts";
@@ -17,6 +17,8 @@ export interface EpisodeOptions {
   /** Cuts the episode short after so many assistant turns, if the environment has not. */
   cut?: { turns: number; ending: Limit };
   signal?: AbortSignal;
+  /** Awaited between the last turn and the evidence, so that scoring can wait for its place in a queue. */
+  beforeScoring?(): Promise<void>;
   /** Gets the unscored rollout when an interruption comes between the last turn and the score, so that it is not lost. */
   salvage?(rollout: Rollout): void;
 }
@@ -36,6 +38,7 @@ async function converse(episode: Episode, messages: Message[], usage: Usage, opt
       addUsage(usage, spent);
       message = reply;
     } catch (error) {
+      if (error instanceof CutShort) return error.limit;
       if (!(error instanceof ContextLimitError)) throw error;
       if (turn > 0) return "context-limit";
       throw new InputError(
@@ -77,6 +80,7 @@ export async function runEpisode(options: EpisodeOptions): Promise<Rollout> {
   try {
     episode = await env.open(task, signal);
     ending = await converse(episode, messages, usage, options);
+    if (options.beforeScoring) await options.beforeScoring();
     const { reward, trace, notes } = await scorer.score(task, await episode.evidence(ending), judgeUsage, signal);
     return record({ status: "scored", reward }, trace, notes);
   } catch (cause) {

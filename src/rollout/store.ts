@@ -1,26 +1,15 @@
-import {
-  closeSync,
-  existsSync,
-  fstatSync,
-  ftruncateSync,
-  mkdirSync,
-  openSync,
-  readdirSync,
-  rmSync,
-  statSync,
-} from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { parseRollout } from "../core/formats.ts";
 import { canonicalJson } from "../core/hash.ts";
-import { parseJson } from "../core/jsonl.ts";
 import { addUsage, noUsage, type Usage } from "../core/messages.ts";
 import type { Rollout } from "../core/rollout.ts";
 import { encodeTranscript } from "../core/transcript-json.ts";
-import { writeAll, writeError, writeWhole } from "../core/write.ts";
+import { writeError, writeWhole } from "../core/write.ts";
 import { lockFolder } from "./lock.ts";
-import { readBytes } from "./spool.ts";
-import { FILES, isRun, type Manifest, readManifest, readRolloutLines, readTasks } from "./stored-run.ts";
+import { Journal } from "./journal.ts";
+import { FILES, isRun, type Manifest, readManifest, readTasks } from "./stored-run.ts";
 import type { TaskSet } from "./task-set.ts";
 
 export const MOST_SAMPLES = 10_000;
@@ -45,17 +34,19 @@ function checkUnchanged(folder: string, stored: Manifest, asked: Manifest): void
 }
 
 /** A folder without a manifest may hold the user's own files, or the tasks of a start that was cut off. */
-async function placeTasks(folder: string, tasks: TaskSet): Promise<void> {
+async function placeTasks(folder: string, tasks?: TaskSet): Promise<void> {
   const path = join(folder, FILES.tasks);
-  if (!existsSync(path)) return writeWhole(path, tasks.spool.chunks());
+  if (!existsSync(path)) return writeWhole(path, tasks?.spool.chunks() ?? []);
+  const spool = tasks?.spool ?? [];
   let count = 0;
   let isSame = true;
   for await (const task of readTasks(path))
-    isSame &&= count < tasks.spool.length && canonicalJson(task) === canonicalJson(tasks.spool.at(count++));
-  if (!isSame || count < tasks.spool.length) throw new InputError(`${path} holds other tasks; choose another --out`);
+    isSame &&= count < spool.length && canonicalJson(task) === canonicalJson(spool.at(count++));
+  if (!isSame || count < spool.length) throw new InputError(`${path} holds other tasks; choose another --out`);
 }
 
-async function prepare(folder: string, manifest: Manifest, tasks: TaskSet): Promise<void> {
+/** Without `tasks`, the run starts with none. */
+async function prepare(folder: string, manifest: Manifest, tasks?: TaskSet): Promise<void> {
   const rollouts = join(folder, FILES.rollouts);
   const hasRollouts = (statSync(rollouts, { throwIfNoEntry: false })?.size ?? 0) > 0;
   const stored = isRun(folder) ? await readManifest(folder) : undefined;
@@ -71,18 +62,33 @@ async function prepare(folder: string, manifest: Manifest, tasks: TaskSet): Prom
   await writeWhole(join(folder, FILES.manifest), [`${JSON.stringify(manifest, null, 2)}\n`]);
 }
 
+/** Locks and prepares a run's folder, and lets `open` read what is there. */
+export async function openFolder<T>(
+  { folder, manifest, tasks }: { folder: string; manifest: Manifest; tasks?: TaskSet },
+  open: (unlock: () => void) => Promise<T>,
+): Promise<T> {
+  let unlock = (): void => {};
+  try {
+    mkdirSync(folder, { recursive: true });
+    unlock = await lockFolder(folder);
+    await prepare(folder, manifest, tasks);
+    return await open(unlock);
+  } catch (error) {
+    unlock();
+    throw writeError(folder, error);
+  }
+}
+
 /** The one writer of a run's folder. A rollout is on disk, whole, before `append` returns. */
 export class RunStore {
   /** Tokens spent by earlier starts. */
   readonly spentByPolicy: Usage = noUsage();
   readonly spentByJudge: Usage = noUsage();
   scored = 0;
-  readonly #path: string;
-  readonly #file: number;
+  readonly #rollouts: Journal;
   readonly #isScored: Uint8Array;
   /** Where the lines are whose episode was played out, but could not be scored. */
   readonly #played = new Map<number, { offset: number; length: number }>();
-  #size = 0;
 
   private constructor(
     readonly folder: string,
@@ -90,30 +96,21 @@ export class RunStore {
     readonly samples: number,
     readonly unlock: () => void,
   ) {
-    this.#path = join(folder, FILES.rollouts);
-    this.#file = openSync(this.#path, "a+");
+    this.#rollouts = new Journal(join(folder, FILES.rollouts));
     this.#isScored = new Uint8Array(tasks.spool.length * samples);
   }
 
-  static async open(folder: string, manifest: Manifest, tasks: TaskSet): Promise<RunStore> {
-    let undo = (): void => {};
-    try {
-      mkdirSync(folder, { recursive: true });
-      undo = await lockFolder(folder);
-      await prepare(folder, manifest, tasks);
-      const store = new RunStore(folder, tasks, manifest.samples, undo);
-      undo = () => store.close();
+  static open(folder: string, manifest: Manifest, tasks: TaskSet): Promise<RunStore> {
+    return openFolder({ folder, manifest, tasks }, async (unlock) => {
+      const store = new RunStore(folder, tasks, manifest.samples, unlock);
       await store.#recover();
       return store;
-    } catch (error) {
-      undo();
-      throw writeError(folder, error);
-    }
+    });
   }
 
-  async #recover(): Promise<void> {
-    let isEnded = true;
-    for await (const { rollout, line } of readRolloutLines(this.folder)) {
+  #recover(): Promise<void> {
+    return this.#rollouts.recover((entry) => {
+      const [rollout, line] = [parseRollout(entry), entry.line];
       if (rollout.sample >= this.samples)
         throw new InputError(`${line.place}: the run has no sample ${rollout.sample}`);
       const slot = this.tasks.indexOf(rollout.task, line.place) * this.samples + rollout.sample;
@@ -125,14 +122,7 @@ export class RunStore {
       this.#isScored[slot] = isScored;
       if (!isScored && rollout.ending !== "fault")
         this.#played.set(slot, { offset: line.offset, length: line.bytes.length });
-      isEnded = line.isEnded;
-      this.#size = line.offset + line.bytes.length + Number(isEnded);
-    }
-    if (this.#size > 0 && readBytes(this.#file, 0, Math.min(4, fstatSync(this.#file).size)).includes(0)) {
-      throw new InputError(`${this.#path} has been saved as UTF-16; save it as UTF-8 to resume`);
-    }
-    if (fstatSync(this.#file).size > this.#size) ftruncateSync(this.#file, this.#size);
-    if (!isEnded) this.#size += writeAll(this.#file, "\n");
+    });
   }
 
   isScored(index: number, sample: number): boolean {
@@ -142,23 +132,17 @@ export class RunStore {
   /** An episode that needs only its score. To play it again would give a policy a second chance at the judge's cost. */
   played(index: number, sample: number): Rollout | undefined {
     const at = this.#played.get(index * this.samples + sample);
-    const text = at && readBytes(this.#file, at.offset, at.length).toString().trim();
-    return text === undefined ? undefined : parseRollout({ place: this.#path, value: parseJson(this.#path, text) });
+    return at && parseRollout(this.#rollouts.read(at.offset, at.length));
   }
 
   append(rollout: Rollout): void {
-    try {
-      this.#size += writeAll(this.#file, encodeTranscript(rollout, "\n"));
-    } catch (error) {
-      ftruncateSync(this.#file, this.#size);
-      throw writeError(this.#path, error);
-    }
+    this.#rollouts.append(encodeTranscript(rollout, "\n"));
     if (rollout.status === "scored") this.scored++;
   }
 
   close(): void {
     try {
-      closeSync(this.#file);
+      this.#rollouts.close();
     } finally {
       this.unlock();
     }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { InputError } from "../core/errors.ts";
 import { parseRollout, parseStored, parseTask } from "../core/formats.ts";
-import { type Line, parseJson, readJsonLines, readLines, readText, textOf } from "../core/jsonl.ts";
+import { type Entry, type Line, parseJson, readJsonLines, readLines, readText, textOf } from "../core/jsonl.ts";
 import type { Rollout } from "../core/rollout.ts";
 import type { Task } from "../core/task.ts";
 
@@ -44,13 +44,8 @@ export async function readManifest(folder: string): Promise<Manifest> {
   return parseStored({ place, value: parseJson(place, await readText(place)) }, manifestSchema);
 }
 
-export async function* readTasks(path: string): AsyncGenerator<Task> {
-  for await (const entry of readJsonLines(path)) yield parseTask(entry);
-}
-
-/** Every line in the order written, retried ones too, without a last line that a crash has torn. */
-export async function* readRolloutLines(folder: string): AsyncGenerator<{ rollout: Rollout; line: Line }> {
-  const path = join(folder, FILES.rollouts);
+/** The values of a file that grows, without a last line that a crash has torn. */
+export async function* readWholeLines(path: string): AsyncGenerator<Entry & { line: Line }> {
   if (!existsSync(path)) return;
   for await (const line of readLines(path)) {
     let value: unknown;
@@ -62,8 +57,18 @@ export async function* readRolloutLines(folder: string): AsyncGenerator<{ rollou
       if (line.isEnded) throw error;
       return;
     }
-    yield { rollout: parseRollout({ place: line.place, value }), line };
+    yield { place: line.place, value, line };
   }
+}
+
+export async function* readTasks(path: string): AsyncGenerator<Task> {
+  for await (const entry of readJsonLines(path)) yield parseTask(entry);
+}
+
+/** Every line in the order written, retried ones too. */
+export async function* readRolloutLines(folder: string): AsyncGenerator<{ rollout: Rollout; line: Line }> {
+  for await (const entry of readWholeLines(join(folder, FILES.rollouts)))
+    yield { rollout: parseRollout(entry), line: entry.line };
 }
 
 /** The rollouts that stand: for each task and sample, the last line. */

@@ -61,6 +61,10 @@ export class TaskSet {
     this.#indexes.set(task.id, this.spool.length);
   }
 
+  find(id: string): number | undefined {
+    return this.#indexes.get(id);
+  }
+
   indexOf(id: string, place: string): number {
     const index = this.#indexes.get(id);
     if (index === undefined) throw new InputError(`${place}: ${unknownChoice("task", id, this.#indexes.keys())}`);

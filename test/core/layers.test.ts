@@ -13,8 +13,9 @@ const RANK = {
   audit: 4,
   export: 4,
   actions: 5,
-  "index.ts": 6,
-  cli: 7,
+  serve: 6,
+  "index.ts": 7,
+  cli: 8,
 };
 
 test("imports point down, and only the registry and a kind's own commands reach into an environment kind", () => {

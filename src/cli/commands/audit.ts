@@ -1,8 +1,7 @@
-import { statSync } from "node:fs";
 import type { Command } from "commander";
 import type { AuditOptions } from "../../actions/audit.ts";
 import type { Certificate, Check } from "../../audit/certificate.ts";
-import { InputError } from "../../core/errors.ts";
+import { namesTasks } from "../source.ts";
 import { addCorpusFlags, envFlag, integer, rewardFlag } from "../flags.ts";
 import { counted, print, printJson, progressBar, table, warn } from "../terminal.ts";
 
@@ -20,12 +19,7 @@ export function certificateText({ env, passed, tasks, checks }: Certificate): st
 
 async function auditSource(source: string, { json, ...flags }: AuditOptions & { json?: boolean }): Promise<void> {
   const { audit } = await import("../../actions/audit.ts");
-  const { isBuiltIn, isModulePath } = await import("../../envs/registry.ts");
-  const looksLikeFile =
-    source === "-" || /\.jsonl?$/.test(source) || statSync(source, { throwIfNoEntry: false }) !== undefined;
-  const isTasks = looksLikeFile && !isModulePath(source) && !(await isBuiltIn(source));
-  const unused = (["count", "seed", "level", "split", "set"] as const).find((flag) => flags[flag] !== undefined);
-  if (isTasks && unused) throw new InputError(`--${unused} is for generating tasks, and ${source} holds them already`);
+  const isTasks = await namesTasks(source, flags);
   const onProgress = progressBar(isTasks ? "tasks" : "environments");
   for await (const certificate of audit({
     ...flags,

@@ -64,6 +64,7 @@ export function environmentOf(family: Family): Environment<Secret, Evidence> {
     maxTurns: ({ secret }) => maxTurns(family, secret),
     measures: { score: ({ task, evidence }) => measureUtility(family, task.secret, evidence) },
     reward: { root: "score", nodes: { score: { type: "measure", measure: "score" } } },
+    turnLosses: ({ regrets }) => (Array.isArray(regrets) ? regrets : undefined),
     reference: ({ secret }) => scripted(family, secret, optimal),
     cheats: {
       default: ({ secret }) => scripted(family, secret, byDefault),

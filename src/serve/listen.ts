@@ -1,0 +1,66 @@
+import { timingSafeEqual } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type RequestListener, type Server } from "node:http";
+import { type AddressInfo, isIPv6 } from "node:net";
+import { codeOf, InputError, messageOf } from "../core/errors.ts";
+import { digest } from "../core/hash.ts";
+import { checkInteger } from "../core/schema.ts";
+
+export interface Address {
+  /** The default is 127.0.0.1. Any but a loopback address needs a token. */
+  host?: string;
+  /** With 0, any free one. */
+  port?: number;
+  /** Clients send it as `Authorization: Bearer`. */
+  token?: string;
+}
+
+const LOOPBACK = /^(?:localhost|127(?:\.\d{1,3}){3}|\[::1\])(?::\d+)?$/i;
+const inUrl = (host: string): string => (isIPv6(host) ? `[${host}]` : host);
+
+export type Guard = (request: IncomingMessage) => { status: 401 | 403; error: string } | undefined;
+
+/** Says why a request is not let in. On loopback, that keeps out web pages, also ones whose name points here. */
+export function guardOf({ host = "127.0.0.1", port = 0, token }: Address): Guard {
+  checkInteger("--port", port, 0, 65_535);
+  const isLocal = LOOPBACK.test(inUrl(host));
+  if (!isLocal && !token) throw new InputError(`to listen on ${host}, set GYMSMITH_TOKEN to a long random text`);
+  const wanted = token ? digest(token) : undefined;
+  return ({ headers, url }) => {
+    if (isLocal && !LOOPBACK.test(headers.host ?? "")) return { status: 403, error: "the Host header is not local" };
+    if (isLocal && headers.origin !== undefined && !LOOPBACK.test(headers.origin.replace(/^https?:\/\//, "")))
+      return { status: 403, error: "the Origin header is not local" };
+    if (!wanted || url === "/health") return undefined;
+    const given = /^Bearer +(.+)$/i.exec(headers.authorization ?? "")?.[1] ?? "";
+    if (timingSafeEqual(digest(given), wanted)) return undefined;
+    return { status: 401, error: 'send the server\'s GYMSMITH_TOKEN as "Authorization: Bearer TOKEN"' };
+  };
+}
+
+/** Longer than the clients' own, so that a connection is not closed just as one reuses it. */
+const KEEP_ALIVE_MS = 120_000;
+/** A trainer opens its sessions all at once. */
+const BACKLOG = 16_384;
+
+export async function listen(
+  { host = "127.0.0.1", port = 0 }: Address,
+  guard: Guard,
+  handle: RequestListener,
+): Promise<{ server: Server; url: string }> {
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
+    const objection = guard(request);
+    if (!objection) return handle(request, response);
+    const challenge = objection.status === 401 && { "WWW-Authenticate": "Bearer" };
+    response.writeHead(objection.status, { "Content-Type": "application/json", ...challenge });
+    response.end(JSON.stringify({ error: objection.error }));
+  });
+  try {
+    await once(server.listen({ host, port, backlog: BACKLOG }), "listening");
+  } catch (error) {
+    const cause = codeOf(error) === "EADDRINUSE" ? "it is in use; give another --port" : messageOf(error);
+    throw new InputError(`cannot listen on ${inUrl(host)}:${port}: ${cause}`);
+  }
+  // Such as a want of file descriptors, which must not end the sessions that there are.
+  server.on("error", (error) => process.emitWarning(`a connection was not accepted: ${error.message}`));
+  return { server, url: `http://${inUrl(host)}:${(server.address() as AddressInfo).port}` };
+}

@@ -1,0 +1,53 @@
+import { responseSchema, transcriptOf } from "../actions/score.ts";
+import { breathe } from "../core/concurrency.ts";
+import type { Environment } from "../core/environment.ts";
+import type { Rollout } from "../core/rollout.ts";
+import { parse, Refusal } from "./refusal.ts";
+import type { Service } from "./service.ts";
+import { positionOfId, type Supplied } from "./supply.ts";
+
+function check(service: Service, item: unknown, place?: number) {
+  try {
+    const given = parse(responseSchema, item);
+    return { given, position: positionOfId(service.supply, given.task) };
+  } catch (error) {
+    if (place === undefined || !(error instanceof Refusal)) throw error;
+    const field = [place, error.field].filter((part) => part !== undefined).join(".");
+    throw new Refusal(error.code, `item ${place}: ${error.message}`, { field });
+  }
+}
+
+/** A batch is checked and let in whole, or not at all. */
+export async function scoreRequest(
+  service: Service,
+  body: unknown,
+  { maxQueue, signal }: { maxQueue: number; signal: AbortSignal },
+): Promise<Rollout | Rollout[]> {
+  const isBatch = Array.isArray(body);
+  if (isBatch && body.length > maxQueue) {
+    const message = `a batch may have ${maxQueue} responses (--max-queue), and this one has ${body.length}`;
+    throw new Refusal("VALIDATION_ERROR", message, { status: 413 });
+  }
+  const items = isBatch ? body.map((item, place) => check(service, item, place)) : [check(service, body)];
+  const tasks: Supplied[] = [];
+  for (const { position } of items) {
+    await breathe(signal);
+    tasks.push(await service.supply.at(position));
+  }
+
+  const asked = new Map<Environment, number>();
+  for (const { env } of tasks) asked.set(env, (asked.get(env) ?? 0) + 1);
+  for (const [env, count] of asked)
+    if (service.queueOf(env).length + count > maxQueue)
+      throw new Refusal("CAPACITY_REACHED", `the queue of ${env.name} is full (--max-queue); try again`);
+
+  const nextSample = new Map<string, number>();
+  const rollouts = await Promise.all(
+    items.map(({ given }, place) => {
+      const sample = given.sample ?? nextSample.get(given.task) ?? 0;
+      nextSample.set(given.task, Math.max(nextSample.get(given.task) ?? 0, sample + 1));
+      return service.score(transcriptOf(given, sample), tasks[place], signal);
+    }),
+  );
+  return isBatch ? rollouts : rollouts[0];
+}
