@@ -7,8 +7,8 @@ import { addUsage, noUsage, type Usage } from "../core/messages.ts";
 import type { Rollout } from "../core/rollout.ts";
 import { encodeTranscript } from "../core/transcript-json.ts";
 import { writeError, writeWhole } from "../core/write.ts";
-import { lockFolder } from "./lock.ts";
 import { Journal } from "./journal.ts";
+import { lockFolder } from "./lock.ts";
 import { FILES, isRun, type Manifest, readManifest, readTasks } from "./stored-run.ts";
 import type { TaskSet } from "./task-set.ts";
 

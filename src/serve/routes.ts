@@ -84,9 +84,7 @@ export function routesOf(sessions: Sessions, metrics: Metrics, { maxBytes, maxQu
   };
   return new Hono()
     .use(bodyLimit({ maxSize: maxBytes, onError: tooLarge }))
-    .get("/health", (c) =>
-      sessions.isDraining ? c.json({ status: "unhealthy" }, 503) : c.json({ status: "healthy" }),
-    )
+    .get("/health", (c) => (sessions.isDraining ? c.json({ status: "unhealthy" }, 503) : c.json({ status: "healthy" })))
     .get("/metrics", async (c) =>
       c.text(await metrics.registry.metrics(), 200, { "Content-Type": metrics.registry.contentType }),
     )

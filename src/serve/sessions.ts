@@ -32,7 +32,8 @@ export class Sessions {
     const { idle } = this.options;
     const since = performance.now() - 1000 * idle;
     for (const session of this.all)
-      if (session.pending === 0 && session.lastActive < since) this.close(session, `the session was idle for ${idle} s`);
+      if (session.pending === 0 && session.lastActive < since)
+        this.close(session, `the session was idle for ${idle} s`);
   }
 
   checkNotDraining(): void {

@@ -1,4 +1,4 @@
-import { type AssistantMessage, type Message, type Tool } from "../core/messages.ts";
+import type { AssistantMessage, Message, Tool } from "../core/messages.ts";
 
 /** Tools as MCP and OpenEnv have them: a call is a turn of its own, and its result is one text. */
 

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import type { AuditOptions } from "../../actions/audit.ts";
 import type { Certificate, Check } from "../../audit/certificate.ts";
-import { namesTasks } from "../source.ts";
 import { addCorpusFlags, envFlag, integer, rewardFlag } from "../flags.ts";
+import { namesTasks } from "../source.ts";
 import { counted, print, printJson, progressBar, table, warn } from "../terminal.ts";
 
 export function checksText(checks: readonly Check[]): string {
