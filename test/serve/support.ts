@@ -24,7 +24,11 @@ export async function connect(url, options = {}, query = "") {
 }
 
 function clientOf(url) {
-  const read = async (response) => ({ status: response.status, headers: response.headers, body: await response.json() });
+  const read = async (response) => ({
+    status: response.status,
+    headers: response.headers,
+    body: await response.json(),
+  });
   return {
     connect: (options, query) => connect(url, options, query),
     get: (path, init) => fetch(url + path, init).then(read),
