@@ -9,6 +9,7 @@ export { type ReportOptions, report } from "./actions/report.ts";
 export { type RunOptions, type RunResult, run } from "./actions/run.ts";
 export { type Response, type ScoreOptions, score, scoreToRun } from "./actions/score.ts";
 export { checkSlides, renderSlide, type SlideReport } from "./actions/slide.ts";
+export { type WorkerOptions, worker } from "./actions/worker.ts";
 export type { Certificate, Check } from "./audit/certificate.ts";
 export { type AnswerType, findAnswer, findJson, isSameAnswer, parseNumber } from "./core/answer.ts";
 export type { Draw, Environment, Episode, Policy, ScriptedPolicy, Step, View } from "./core/environment.ts";

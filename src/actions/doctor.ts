@@ -72,16 +72,25 @@ function modelChecks(model: Model): typeof MACHINE {
   };
 }
 
-/** Checks this machine, and a live model if one is named. */
-export async function doctor(options: { policy?: string; settings?: ModelSettings } = {}): Promise<Check[]> {
+async function checkRedis(url: string | undefined): Promise<Verdict> {
+  if (url === undefined)
+    return { passed: null, detail: "only run --redis needs it: Redis 6.2 or later, or Valkey; --redis URL checks one" };
+  return (await import("../rollout/queue/health.ts")).checkQueue(url);
+}
+
+/** Checks this machine, and a live model and a Redis if they are named. */
+export async function doctor(
+  options: { policy?: string; settings?: ModelSettings; redis?: string } = {},
+): Promise<Check[]> {
   if (options.policy?.startsWith("files:"))
     throw new InputError("doctor checks a live model: openai:MODEL or anthropic:MODEL");
   const model =
     options.policy === undefined
       ? undefined
       : await createModel(options.policy, { retries: 0, maxTokens: 200, ...options.settings });
+  const redis = () => checkRedis(options.redis);
   const checks: Check[] = [];
-  for (const [name, check] of Object.entries({ ...MACHINE, ...(model && modelChecks(model)) })) {
+  for (const [name, check] of Object.entries({ ...MACHINE, redis, ...(model && modelChecks(model)) })) {
     try {
       checks.push({ name, ...(await check()) });
     } catch (error) {

@@ -11,7 +11,7 @@ import { parseAt } from "../core/schema.ts";
 import { FORMAT, type Task } from "../core/task.ts";
 import { VERSION } from "../core/version.ts";
 import { type EnvironmentSource, environmentOf, environmentsFrom } from "../envs/registry.ts";
-import { Budget, type Caps } from "../models/budget.ts";
+import { Budget, type Caps, type Ledger } from "../models/budget.ts";
 import { createModel, modelName } from "../models/model.ts";
 import { withCache, withHedging } from "../models/repeats.ts";
 import type { ModelSettings } from "../models/settings.ts";
@@ -82,12 +82,15 @@ export class Workbench {
   #reward: unknown;
   #judge: Model | undefined;
 
-  private constructor(readonly options: ScoringOptions) {
-    this.budget = new Budget(options);
+  private constructor(
+    readonly options: ScoringOptions,
+    ledger?: Ledger,
+  ) {
+    this.budget = new Budget(options, ledger);
   }
 
-  static async open(options: ScoringOptions): Promise<Workbench> {
-    const bench = new Workbench(options);
+  static async open(options: ScoringOptions, ledger?: Ledger): Promise<Workbench> {
+    const bench = new Workbench(options, ledger);
     const { env = [], reward, judge, judgeSettings } = options;
     bench.#given = await environmentsFrom(env);
     bench.#reward = typeof reward === "string" ? await readRewardFile(reward) : reward;

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import type { ScoringOptions } from "../actions/workbench.ts";
 import { isJsonObject, tryJson } from "../core/json.ts";
 import type { Options } from "../core/task.ts";
-import type { Connection } from "../models/settings.ts";
+import { type Connection, judgeConnection } from "../models/settings.ts";
 import { warn } from "./terminal.ts";
 
 /** Flags that several commands share. Their names are those of the library's options. */
@@ -83,13 +83,5 @@ export interface ScoringFlags extends Omit<ScoringOptions, "judge">, Connection 
 }
 
 export function scoringOptions(flags: ScoringFlags & { policy?: string }): ScoringOptions {
-  const { judge, judgeBaseUrl, judgeExtra, baseUrl, timeout, retries, maxWait, policy = "" } = flags;
-  // One provider's key must never go to the server of another.
-  const provider = /^(?:openai|anthropic):/.exec(policy)?.[0] ?? "";
-  const shared = judge?.startsWith(provider) ? baseUrl : undefined;
-  return {
-    ...flags,
-    onWarning: warn,
-    judgeSettings: { baseUrl: judgeBaseUrl ?? shared, extra: judgeExtra, timeout, retries, maxWait },
-  };
+  return { ...flags, onWarning: warn, judgeSettings: { ...judgeConnection(flags), extra: flags.judgeExtra } };
 }

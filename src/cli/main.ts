@@ -15,6 +15,7 @@ import { runCommand } from "./commands/run.ts";
 import { scoreCommand } from "./commands/score.ts";
 import { serveCommand } from "./commands/serve.ts";
 import { slideCommand } from "./commands/slide.ts";
+import { workerCommand } from "./commands/worker.ts";
 import { interruption } from "./interrupt.ts";
 import { tell, warn } from "./terminal.ts";
 
@@ -24,6 +25,7 @@ const COMMANDS = [
   listCommand,
   generateCommand,
   runCommand,
+  workerCommand,
   scoreCommand,
   playCommand,
   reportCommand,

@@ -19,6 +19,7 @@ export async function forEachLimited<T>(
   items: Iterable<T>,
   jobs: number,
   work: (item: T) => Promise<void>,
+  onFailure?: (error: unknown) => void,
 ): Promise<void> {
   const iterator = items[Symbol.iterator]();
   const failures: unknown[] = [];
@@ -28,6 +29,7 @@ export async function forEachLimited<T>(
         await work(next.value);
     } catch (error) {
       failures.push(error);
+      onFailure?.(error);
     }
   };
   await Promise.all(Array.from({ length: jobs }, worker));

@@ -9,18 +9,25 @@ export interface Caps {
   price?: { input: number; output: number };
 }
 
+export const isCapped = ({ maxTotalTokens, maxCost }: Caps): boolean => (maxTotalTokens ?? maxCost) !== undefined;
+
+/** For a budget that several processes share: adds `usage`, and gives what all of them have spent. */
+export type Ledger = (usage?: Usage) => Promise<Usage>;
+
 /** Once a cap is reached no request is begun. Those in flight end, so the cap can be passed by that much. */
 export class Budget {
   readonly spent: Usage = noUsage();
 
-  constructor(readonly caps: Caps) {
+  constructor(
+    readonly caps: Caps,
+    readonly ledger?: Ledger,
+  ) {
     if (caps.maxCost !== undefined && !caps.price)
       throw new InputError("--max-cost needs --price INPUT,OUTPUT for a million tokens");
   }
 
-  #check(): void {
+  #check({ inputTokens, outputTokens }: Usage): void {
     const { maxTotalTokens = Infinity, maxCost = Infinity, price = { input: 0, output: 0 } } = this.caps;
-    const { inputTokens, outputTokens } = this.spent;
     const cost = (inputTokens * price.input + outputTokens * price.output) / 1e6;
     if (inputTokens + outputTokens >= maxTotalTokens) {
       throw new StopError(
@@ -32,19 +39,20 @@ export class Budget {
   }
 
   meter(model: Model): Model {
-    if (this.caps.maxTotalTokens === undefined && this.caps.maxCost === undefined) return model;
+    if (!isCapped(this.caps)) return model;
     // A cap that a silent server could switch off would be no cap.
     const estimate = (value: unknown): number => Math.ceil(JSON.stringify(value).length / 4);
     return {
       name: model.name,
       complete: async (request) => {
-        this.#check();
+        this.#check(this.ledger ? await this.ledger() : this.spent);
         const reply = await model.complete(request);
         const usage = reply.usage ?? {
           inputTokens: estimate([request.messages, request.tools]),
           outputTokens: estimate(reply),
         };
         addUsage(this.spent, usage);
+        await this.ledger?.(usage);
         return { ...reply, usage };
       },
     };

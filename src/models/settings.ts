@@ -26,6 +26,15 @@ export interface Connection {
 
 export interface ModelSettings extends Sampling, Connection {}
 
+/** The judge shares the policy's server only with the same provider: one's key must never go to the other's server. */
+export function judgeConnection(
+  given: Connection & { policy?: string; judge?: string; judgeBaseUrl?: string },
+): Connection {
+  const { policy = "", judge, judgeBaseUrl, baseUrl, timeout, retries, maxWait } = given;
+  const provider = /^(?:openai|anthropic):/.exec(policy)?.[0] ?? "";
+  return { baseUrl: judgeBaseUrl ?? (judge?.startsWith(provider) ? baseUrl : undefined), timeout, retries, maxWait };
+}
+
 export function withExtra(body: Record<string, unknown>, { extra }: Sampling): Record<string, unknown> {
   return extra ? Object.fromEntries(Object.entries({ ...body, ...extra }).filter(([, value]) => value !== null)) : body;
 }

@@ -1,6 +1,8 @@
 import { breathe, forEachLimited, type OnProgress } from "../core/concurrency.ts";
+import type { Environment } from "../core/environment.ts";
 import { StopError, WaitingError } from "../core/errors.ts";
 import type { Rollout } from "../core/rollout.ts";
+import type { Task } from "../core/task.ts";
 import type { RunStore } from "./store.ts";
 
 /** One rollout to make: the task's index, and the sample. */
@@ -9,6 +11,17 @@ export interface Slot {
   sample: number;
   /** It is only being copied, so its fault says nothing about now. */
   isKnownFault?: boolean;
+}
+
+/** A slot, with all that it takes to fill it. */
+export interface Assignment {
+  env: Environment;
+  task: Task;
+  sample: number;
+  /** An episode that needs only its score. */
+  played?: Rollout;
+  /** Gets an episode that an interruption has left without its score. */
+  salvage(rollout: Rollout): void;
 }
 
 export interface Tally {
@@ -27,14 +40,22 @@ const MOST_FAULTS_IN_A_ROW = 50;
 /** Makes and stores every rollout that the store has no score for. */
 export async function fillStore<S extends Slot>(
   store: RunStore,
-  work: { slots: Iterable<S>; total: number; jobs: number; signal?: AbortSignal; onProgress?: OnProgress },
+  work: {
+    slots: Iterable<S>;
+    total: number;
+    jobs: number;
+    signal?: AbortSignal;
+    onProgress?: OnProgress;
+    /** Hears of a failure at once, while the rollouts in flight are still awaited. */
+    onFailure?(error: unknown): void;
+  },
   make: (slot: S) => Promise<Rollout>,
 ): Promise<Tally> {
   const { slots, total, jobs, signal, onProgress } = work;
   const tally: Tally = { total, scored: 0, unscored: 0, waiting: 0 };
   let faultsInARow = 0;
   onProgress?.(store.scored, total);
-  await forEachLimited(slots, jobs, async (slot) => {
+  const fill = async (slot: S): Promise<void> => {
     if (store.isScored(slot.index, slot.sample)) return;
     await breathe(signal);
     try {
@@ -49,6 +70,7 @@ export async function fillStore<S extends Slot>(
     onProgress?.(store.scored + tally.unscored + tally.waiting, total);
     if (faultsInARow >= MOST_FAULTS_IN_A_ROW)
       throw new StopError(`${faultsInARow} rollouts in a row were unscored: ${tally.error}`);
-  });
+  };
+  await forEachLimited(slots, jobs, fill, work.onFailure);
   return { ...tally, scored: store.scored };
 }

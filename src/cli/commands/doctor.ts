@@ -6,11 +6,12 @@ import { checksText } from "./audit.ts";
 
 async function checkMachine({
   policy,
+  redis,
   json,
   ...settings
-}: Connection & { policy?: string; json?: boolean }): Promise<void> {
+}: Connection & { policy?: string; redis?: string; json?: boolean }): Promise<void> {
   const { doctor } = await import("../../actions/doctor.ts");
-  const checks = await doctor({ policy, settings });
+  const checks = await doctor({ policy, settings, redis });
   if (json) for (const check of checks) await printJson(check);
   else await print(checksText(checks));
   if (checks.some(({ passed }) => passed === false)) process.exitCode = 1;
@@ -21,6 +22,7 @@ export function doctorCommand(program: Command): void {
     .command("doctor")
     .description("check this machine, and a model's server")
     .option("--policy <model>", "also send this model two short requests")
+    .option("--redis <url>", "also check this Redis or Valkey, and count its workers")
     .option("--json", "a line of JSON a check");
   addConnectionFlags(command).action(checkMachine);
 }

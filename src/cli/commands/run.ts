@@ -15,7 +15,9 @@ import { stopOnInterrupt } from "../interrupt.ts";
 import { printOutcome, resumable } from "../outcome.ts";
 import { progressBar } from "../terminal.ts";
 
-type Flags = ScoringFlags & Sampling & Pick<RunOptions, "out" | "samples" | "jobs" | "maxTurns"> & { policy: string };
+type Flags = ScoringFlags &
+  Sampling &
+  Pick<RunOptions, "out" | "samples" | "jobs" | "maxTurns" | "redis"> & { policy: string };
 
 async function runTasks(tasks: string, flags: Flags): Promise<void> {
   const signal = stopOnInterrupt(resumable(flags.out));
@@ -42,7 +44,8 @@ export function runCommand(program: Command): void {
     )
     .requiredOption("--out <dir>", "the run's folder")
     .option("--samples <k>", "rollouts a task (default: 1)", integer)
-    .option("--jobs <n>", "episodes at a time (default: 8)", integer)
+    .option("--jobs <n>", "episodes at a time (default: 8; with --redis, 1000 on the queue)", integer)
+    .option("--redis <url>", 'have "gymsmith worker" play the rollouts, through this Redis or Valkey')
     .option("--max-turns <n>", "cut episodes short after so many turns", integer)
     .addOption(rewardFlag())
     .addOption(envFlag())
