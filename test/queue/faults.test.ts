@@ -54,12 +54,11 @@ test("what workers finish after the coordinator is killed is not paid for twice"
 
 test("a run that is resumed at once takes over its jobs in flight", async () => {
   const { c, model, run, start } = await midRun();
-  const [key] = await c.redis.keys("*:lease");
-  const lease = await c.redis.get(key);
   run.child.kill("SIGKILL");
   await run.ended;
   const { ended } = start();
-  await eventually(async () => (await c.redis.get(key)) !== lease);
+  const events = async () => (await c.redis.xrange("bull:gymsmith:events", "-", "+")).flat(2);
+  await eventually(async () => (await events()).filter((word) => word === "duplicated").length === 15);
   model.release();
   expect((await ended).status).toBe(0);
   c.expectEachOnce(20);
