@@ -1,0 +1,2 @@
+- name: gymsmith
+  _target_: gymsmith.verl.AgentLoop
