@@ -13,7 +13,10 @@ import {
 import { namesTasks } from "../source.ts";
 import { print, printJson, tell } from "../terminal.ts";
 
-async function serveSource(source: string, flags: ScoringFlags & ServeOptions & { drain: number }): Promise<void> {
+async function serveSource(
+  source: string,
+  flags: ScoringFlags & ServeOptions & { drain: number; untilEof?: boolean },
+): Promise<void> {
   const { serve } = await import("../../serve/serve.ts");
   const input = (await namesTasks(source, flags)) ? { tasks: source } : { env: source };
   const server = await serve({ ...scoringOptions(flags), ...input, token: process.env.GYMSMITH_TOKEN });
@@ -24,8 +27,9 @@ async function serveSource(source: string, flags: ScoringFlags & ServeOptions & 
     void server.close(signals === 1 ? flags.drain : 0);
   };
   for (const name of ["SIGINT", "SIGTERM"]) process.on(name, stop);
+  if (flags.untilEof) process.stdin.on("end", () => void server.close()).resume();
   await (flags.json ? printJson({ url: server.url }) : print(`Listening on ${server.url}`));
-  await server.closed;
+  await server.closed.finally(() => flags.untilEof && process.stdin.destroy());
 }
 
 export function serveCommand(program: Command): void {
@@ -39,6 +43,7 @@ export function serveCommand(program: Command): void {
     .option("--turn-rewards", "divide an episode's reward among its turns, at its end")
     .addOption(rewardFlag())
     .addOption(envFlag())
+    .option("--until-eof", "stop when standard input ends, as it does when the program that started this one dies")
     .option("--json", 'print {"url": ...} once it listens');
   addCorpusFlags(command.optionsGroup("An endless supply:"), "1")
     .optionsGroup("Limits:")
