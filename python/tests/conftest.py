@@ -15,8 +15,9 @@ class Corpus:
         real = cli("generate", "history/warehouse,mechanism/stopping,mechanism/search", "--count", 3, "--jobs", 1)
         own = cli("generate", Path(__file__).with_name("tally.mjs"), "--count", 4, "--jobs", 1)
         (folder / "real.jsonl").write_text(real)
-        self.path.write_text(real + own)
         self.tasks = parse(real + own)
+        self.tasks[5]["secret"]["goal"] = 20
+        self.path.write_text("".join(f"{json.dumps(task)}\n" for task in self.tasks))
         self.history, self.stopping, self.search, self.tally, self.plain, self.tally_20, _ = (
             task["id"] for task in self.tasks
         )
@@ -44,7 +45,12 @@ def played(corpus):
     rows = parse(cli("export", *runs, "--format", "sft", "--tools", "text", "--min-reward", 0))
     assert len(rows) == 6
     assert len({row["reward"] for row in rows}) > 1
-    return [{**row, "turns": [m["content"] for m in row["messages"] if m["role"] == "assistant"]} for row in rows]
+    in_prompt = {task["id"]: sum(one["role"] == "assistant" for one in task["prompt"]) for task in corpus.tasks}
+    for row in rows:
+        row["turns"] = [one["content"] for one in row["messages"] if one["role"] == "assistant"][
+            in_prompt[row["task"]] :
+        ]
+    return rows
 
 
 @pytest.fixture(scope="session")

@@ -36,7 +36,9 @@ def Dataset(path, tokenizer, *_, **__):
     rows = map(json.loads, Path(path).read_text().splitlines())
     template = dict(tokenize=False, add_generation_prompt=True)
     return SimpleNamespace(
-        samples=[Sample(row["metadata"], prompt=tokenizer.apply_chat_template(row["prompt"], **template)) for row in rows]
+        samples=[
+            Sample(row["metadata"], prompt=tokenizer.apply_chat_template(row["prompt"], **template)) for row in rows
+        ]
     )
 
 

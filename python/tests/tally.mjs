@@ -14,7 +14,7 @@ function failIfAsked(text) {
 /** Each call earns its part at once, so an episode that is cut short has a reward. All tasks share their prompt. */
 const tally = defineEnvironment({
   name: "test/tally",
-  generate: ({ index }) => ({ prompt: "Add up.", tools: describeTools({ add }), secret: { goal: 10 * (index + 1) } }),
+  generate: () => ({ prompt: "Add up.", tools: describeTools({ add }), secret: { goal: 10 } }),
   open() {
     const evidence = { total: 0, said: "" };
     const run = ({ n }) => {

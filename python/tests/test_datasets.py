@@ -18,7 +18,11 @@ def run(corpus, played):
     """With single answers and tool episodes, good and bad, and calls that are malformed."""
     lines = [{"task": corpus.plain, "response": text} for text in ["", *ODD_TEXTS]]
     for arguments in ['{"n": 5}', '{"n":', '{"other": [1, "a"]}']:
-        turn = {"role": "assistant", "reasoning": "Hm.", "tool_calls": [{"function": {"name": "add", "arguments": arguments}}]}
+        turn = {
+            "role": "assistant",
+            "reasoning": "Hm.",
+            "tool_calls": [{"function": {"name": "add", "arguments": arguments}}],
+        }
         lines.append({"task": corpus.tally, "messages": [turn, {"role": "assistant", "content": "Done."}]})
     (corpus.folder / "responses.jsonl").write_text("\n".join(map(json.dumps, lines)))
     cli("score", corpus.path, corpus.folder / "responses.jsonl", "--out", corpus.folder / "odd")

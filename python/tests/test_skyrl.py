@@ -4,6 +4,7 @@ import pytest
 import skyrl_gym
 from skyrl.train.config import GeneratorConfig, SkyRLGymConfig
 from skyrl.train.dataset import PromptDataset
+from skyrl.train.generators.base import TrajectoryID
 from support import END, Script, call
 
 from gymsmith import GymsmithError, UnscoredError
@@ -69,6 +70,7 @@ def generate(row, script, most=10_000, **settings):
     generator = Generator(config, SkyRLGymConfig(), Engine(script, most), script.tokenizer)
     prompt, env_class, extras, _ = row
     batch = {"prompts": [prompt], "env_classes": [env_class], "env_extras": [dict(extras)]}
+    batch["trajectory_ids"] = [TrajectoryID("0", 0)]
     return asyncio.run(generator.generate(batch, disable_tqdm=True))
 
 
@@ -84,11 +86,16 @@ def test_a_cut_off_answer_does_not_count(rows, corpus, tokenizer):
     length = len(tokenizer.encode(corpus.right + END))
     for most, reward in [(length, 1), (length - 1, 0)]:
         assert sum(generate(rows[corpus.history], Script(tokenizer, [corpus.right]), most)["rewards"][0]) == reward
-        assert generate(rows[corpus.history], Script(tokenizer, [corpus.right]), most, batched=True)["rewards"] == [reward]
+        assert generate(rows[corpus.history], Script(tokenizer, [corpus.right]), most, batched=True)["rewards"] == [
+            reward
+        ]
 
 
-def test_a_full_context_keeps_what_was_earned(rows, corpus, tokenizer):
+@pytest.mark.parametrize("by_step", [False, True])
+def test_a_full_context_keeps_what_was_earned(rows, corpus, tokenizer, by_step):
     row = rows[corpus.tally]
     length = len(tokenizer.apply_chat_template(row[0], add_generation_prompt=True, return_dict=False))
-    [rewards] = generate(row, Script(tokenizer, [call("add", n=4)]), max_input_length=length)["rewards"]
-    assert (sum(rewards), rewards[-1]) == (0.4, 0.4)
+    turn = call("add", n=4)
+    output = generate(row, Script(tokenizer, [turn]), max_input_length=length, step_wise_trajectories=by_step)
+    [rewards] = output["rewards"]
+    assert (sum(rewards), rewards[len(tokenizer.encode(turn))]) == (0.4, 0.4)

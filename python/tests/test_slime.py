@@ -27,7 +27,10 @@ class Arguments(Namespace):
 def samples(corpus, tokenizer):
     read = import_module("slime.utils.data").Dataset
     keys = dict(prompt_key="prompt", label_key="label", tool_key="tools", apply_chat_template=True)
-    return {one.metadata["task"]: one for one in read(corpus.export("slime", "jsonl"), tokenizer, None, None, **keys).samples}
+    return {
+        one.metadata["task"]: one
+        for one in read(corpus.export("slime", "jsonl"), tokenizer, None, None, **keys).samples
+    }
 
 
 @pytest.fixture

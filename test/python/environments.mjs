@@ -19,6 +19,14 @@ export const mainPython = () =>
   ]);
 
 /** verl and SkyRL share no release of Transformers. */
-export const verlPython = () => ensurePython("verl", [...SHARED, "transformers==5.10.4", "verl==0.9.1",
-// verl imports these, which come with vLLM or SGLang.
-"cachetools==8.0.5","fastapi==0.168.4","uvicorn==0.58.0","orjson==3.13.0"]);
+export const verlPython = () =>
+  ensurePython("verl", [
+    ...SHARED,
+    "transformers==5.10.4",
+    "verl==0.9.1",
+    // verl imports these, which come with vLLM or SGLang.
+    "cachetools==8.0.5",
+    "fastapi==0.168.4",
+    "uvicorn==0.58.0",
+    "orjson==3.13.0",
+  ]);

@@ -20,7 +20,7 @@ class _Fault(Exception):
 class Episode:
     """One rollout of a task, in text: the prompt describes the tools, and the server reads calls from each turn.
 
-    After a fault or a lost connection, the turns so far are played again in a new session. The model is not asked again.
+    After a fault or a lost connection, the turns so far are played again in a new session, without the model.
     """
 
     def __init__(self, gym: Gym, task: str) -> None:

@@ -28,7 +28,9 @@ class Env(BaseTextEnv):
         self.turns = 0
         self.max_turns = extras.get("max_turns")
         if about["has_tools"] and self.max_turns == 1:
-            raise GymsmithError(f"{about['task']} has tools, and generator.max_turns is 1: raise it, for example to 100")
+            raise GymsmithError(
+                f"{about['task']} has tools, and generator.max_turns is 1: raise it, for example to 100"
+            )
         self._late_rewards: list[float] | None = extras.get(LATE_REWARDS)
         self._episode = Episode(shared(), about["task"])
 

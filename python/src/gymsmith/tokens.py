@@ -40,7 +40,8 @@ class Chat:
 
     def is_cut_off(self, ids: Sequence[int]) -> bool:
         """A whole turn ends with a special token. Which one differs from model to model, and some have several."""
-        return not ids or (self.text_of(ids[-1:]) != "" and ids[-1] != self._tokenizer.eos_token_id)
+        last = list(ids[-1:])
+        return last != [self._tokenizer.eos_token_id] and self.text_of(last) == self.text_of(last, keep_special=True)
 
 
 class Trajectory:

@@ -117,8 +117,8 @@ class Episodes:
         }
 
     def _play(self, trainer: Any, playing: list[Trajectory], prompt_ids: dict[str, list[int]]) -> None:
-        # Sampling is a collective step, so a rank whose episodes have ended takes part with a prompt of one token.
-        idle = [next(iter(prompt_ids.values()))[:1]]
+        # Sampling is a collective step, so a rank whose episodes have ended samples one turn that it throws away.
+        idle = [min(prompt_ids.values(), key=len)]
         while _is_any_rank_playing(trainer, bool(playing)):
             contexts = [prompt_ids[trajectory.episode.task] + trajectory.ids for trajectory in playing]
             # TRL's own sampler, with vLLM or without it. There is no public way to it.

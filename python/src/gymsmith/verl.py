@@ -64,7 +64,7 @@ class AgentLoop(AgentLoopBase):
 
 
 async def compute_score(solution_str: str, ground_truth: str, extra_info: Json, **_: Any) -> float:
-    """A `custom_reward_function` for single answers. verl does not tell it of a cut-off reply, as it does `AgentLoop`."""
+    """A `custom_reward_function` for single answers. Unlike `AgentLoop`, it cannot see that a reply was cut off."""
     if extra_info["has_tools"]:
         raise GymsmithError(f"{ground_truth} has tools: use gymsmith.verl.AgentLoop")
     [outcome] = await shared().score([{"task": ground_truth, "response": solution_str}])
