@@ -96,6 +96,7 @@ def test_a_full_context_keeps_what_was_earned(rows, corpus, tokenizer, by_step):
     row = rows[corpus.tally]
     length = len(tokenizer.apply_chat_template(row[0], add_generation_prompt=True, return_dict=False))
     turn = call("add", n=4)
-    output = generate(row, Script(tokenizer, [turn]), max_input_length=length, step_wise_trajectories=by_step)
-    [rewards] = output["rewards"]
-    assert (sum(rewards), rewards[len(tokenizer.encode(turn))]) == (0.4, 0.4)
+    # Step by step, SkyRL notices the length one turn later.
+    script, earned = Script(tokenizer, [turn, turn]), 0.8 if by_step else 0.4
+    rewards = generate(row, script, max_input_length=length, step_wise_trajectories=by_step)["rewards"][-1]
+    assert (sum(rewards), rewards[len(tokenizer.encode(turn))]) == (earned, earned)
