@@ -8,6 +8,7 @@ import { doctorCommand } from "./commands/doctor.ts";
 import { exportCommand } from "./commands/export.ts";
 import { generateCommand } from "./commands/generate.ts";
 import { listCommand } from "./commands/list.ts";
+import { mcpCommand } from "./commands/mcp.ts";
 import { playCommand } from "./commands/play.ts";
 import { probeCommand } from "./commands/probe.ts";
 import { reportCommand } from "./commands/report.ts";
@@ -32,6 +33,7 @@ const COMMANDS = [
   auditCommand,
   exportCommand,
   serveCommand,
+  mcpCommand,
   probeCommand,
   slideCommand,
   doctorCommand,

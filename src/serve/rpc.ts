@@ -3,7 +3,7 @@ import { rpcCallSchema, rpcSchema, rpcSessionSchema } from "./protocol.ts";
 import { parse, Refusal, refusalOf } from "./refusal.ts";
 import type { Session } from "./session.ts";
 import type { Sessions } from "./sessions.ts";
-import { textOf, toolResult } from "./tools.ts";
+import { mcpTool, textOf, toolResult } from "./tools.ts";
 
 /** OpenEnv's JSON-RPC, on `/mcp` and in `mcp` frames. It is the agent's side of a session: no reset, and no reward. */
 
@@ -20,7 +20,7 @@ async function callTool(session: Session, params: unknown): Promise<object> {
   const { name, arguments: args } = parse(rpcCallSchema, params);
   const { messages, rollout } = await session.callTool(name, args);
   const data = textOf(messages);
-  return { ...toolResult(data), data, done: rollout !== undefined };
+  return { ...toolResult([data]), data, done: rollout !== undefined };
 }
 
 function resultOf(sessions: Sessions, method: string, params: unknown, own?: Session): object | Promise<object> {
@@ -31,10 +31,7 @@ function resultOf(sessions: Sessions, method: string, params: unknown, own?: Ses
     const session = named();
     return session.inOrder(() => work(session));
   };
-  if (method === "tools/list")
-    return within(async (session) => ({
-      tools: session.listTools().map(({ input_schema, ...tool }) => ({ ...tool, inputSchema: input_schema })),
-    }));
+  if (method === "tools/list") return within(async (session) => ({ tools: session.tools.map(mcpTool) }));
   if (method === "tools/call") return within((session) => callTool(session, params));
   if (!own && method === "openenv/session/create") return { session_id: sessions.open({ isNamed: true }).id };
   if (!own && method === "openenv/session/close") {

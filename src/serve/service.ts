@@ -10,9 +10,11 @@ import type { Rollout } from "../core/rollout.ts";
 import { checkInteger } from "../core/schema.ts";
 import type { Task } from "../core/task.ts";
 import type { CorpusOptions } from "../envs/corpus.ts";
+import type { Scorer } from "../reward/scorer.ts";
 import { runEpisode } from "../rollout/episode.ts";
 import { GrowingRun } from "../rollout/growing-run.ts";
 import type { Source } from "../rollout/task-set.ts";
+import { withOffloading } from "./offload.ts";
 import { Queue } from "./queue.ts";
 import { RemoteEpisode } from "./remote-episode.ts";
 import { endlessSupply, type Supplied, type Supply, supplyFromTasks } from "./supply.ts";
@@ -44,6 +46,7 @@ export class Service {
     readonly policyName: string,
     readonly supply: Supply,
     readonly bench: Workbench,
+    readonly scorers: Map<Environment, Scorer>,
     readonly threads: Threads,
     readonly run: GrowingRun | undefined,
     readonly jobs: number,
@@ -58,16 +61,25 @@ export class Service {
     const threads = new Threads(
       options.threads === undefined ? undefined : checkInteger("--threads", options.threads, 0, 1024),
     );
-    const bench = await Workbench.open(options);
+    // An environment gets two scorers here, and each would give its warnings.
+    const warned = new Set<string>();
+    const onWarning = (warning: string): void => {
+      if (!warned.has(warning)) options.onWarning?.(warning);
+      warned.add(warning);
+    };
+    const bench = await Workbench.open({ ...options, onWarning });
     try {
       const supply =
         tasks === undefined ? await endlessSupply(env, options, threads) : supplyFromTasks(await bench.tasks(tasks));
       // A count of 0 says that no rollout was planned, so none is missing.
       const asked = { policy: policyName, samples: 1, settings: {}, responses: { count: 0, hash: "served" } };
       const manifest = bench.manifest(supply, asked);
+      const scorers = new Map<Environment, Scorer>();
+      for (const own of supply.environments.values())
+        scorers.set(own, bench.scorer(await withOffloading(own, bench.scorer(own).graph, threads)));
       const run = out === undefined ? undefined : await GrowingRun.open(out, manifest);
       addUsage(bench.budget.spent, run?.spentByJudge);
-      return new Service(policyName, supply, bench, threads, run, jobs, events);
+      return new Service(policyName, supply, bench, scorers, threads, run, jobs, events);
     } catch (error) {
       await threads.close();
       throw await bench.failure(error);
@@ -76,6 +88,10 @@ export class Service {
 
   queueOf(env: Environment): Queue {
     return entryOf(this.queues, env, () => new Queue(this.jobs));
+  }
+
+  #scorer(env: Environment): Scorer {
+    return this.scorers.get(env) as Scorer;
   }
 
   /** Taken before the episode, which may change its task. */
@@ -95,7 +111,7 @@ export class Service {
   /** An episode that was interrupted is unscored. */
   #fault(error: unknown, played: Omit<Transcript, "error">, { task, env }: Supplied): Promise<Rollout> {
     if (error instanceof StopError) this.events.onStop(error);
-    const on = { task, env, scorer: this.bench.scorer(env) };
+    const on = { task, env, scorer: this.#scorer(env) };
     return scoreTranscript({ ...played, ending: "fault", error: messageOf(error) }, on);
   }
 
@@ -120,7 +136,7 @@ export class Service {
         rollout = played;
       };
       try {
-        const scorer = this.bench.scorer(env);
+        const scorer = this.#scorer(env);
         rollout = await runEpisode({ env, task, policy, policyName, scorer, signal, beforeScoring, salvage });
       } catch (error) {
         const played = { sample: 0, policy: policyName, messages: [...episode.messages], usage: noUsage() };
@@ -148,7 +164,7 @@ export class Service {
       let rollout: Rollout;
       try {
         await breathe(signal);
-        rollout = await scoreTranscript(given, { task, env, scorer: this.bench.scorer(env), signal });
+        rollout = await scoreTranscript(given, { task, env, scorer: this.#scorer(env), signal });
       } catch (error) {
         signal.throwIfAborted();
         rollout = await this.#fault(error, given, supplied);

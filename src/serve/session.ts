@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import type { Tool } from "../core/messages.ts";
 import type { Rollout } from "../core/rollout.ts";
 import { readReply, writeMessages, writeTurns } from "../models/text-tools.ts";
 import type { Action, Reset } from "./protocol.ts";
@@ -117,8 +118,8 @@ export class Session {
     return this.#observe({ messages: this.#hasTextTools ? writeTurns(messages) : messages }, rollout);
   }
 
-  listTools() {
-    return this.#current().supplied.task.tools.map(flatTool);
+  get tools(): Tool[] {
+    return this.#current().supplied.task.tools;
   }
 
   callTool(name: string, args: string): Promise<Pause> {
@@ -133,8 +134,7 @@ export class Session {
         return this.#observe({ tool_name: action.tool_name, result: textOf(messages), error: null }, rollout);
       }
       case "list_tools":
-        this.#playable();
-        return this.#observe({ tools: this.listTools() }, undefined);
+        return this.#observe({ tools: this.#playable().supplied.task.tools.map(flatTool) }, undefined);
       case "message": {
         const episode = this.#playable();
         const given = action.truncated ? { ...action.message, truncated: true } : action.message;

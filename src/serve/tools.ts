@@ -6,6 +6,11 @@ export function flatTool({ function: { name, description = "", parameters } }: T
   return { name, description, input_schema: { type: "object" as const, ...parameters } };
 }
 
+export function mcpTool(tool: Tool) {
+  const { input_schema, ...rest } = flatTool(tool);
+  return { ...rest, inputSchema: input_schema };
+}
+
 export function callingTurn(turn: number, name: string, args: string): AssistantMessage {
   return {
     role: "assistant",
@@ -18,6 +23,6 @@ export function textOf(messages: readonly Message[]): string {
   return messages.length === 1 ? messages[0].content : messages.map(({ content }) => content).join("\n\n");
 }
 
-export function toolResult(text: string) {
-  return { content: [{ type: "text" as const, text }], isError: text.startsWith("Error:") };
+export function toolResult(texts: string[]) {
+  return { content: texts.map((text) => ({ type: "text" as const, text })), isError: /^Error:/.test(texts[0]) };
 }
