@@ -19,7 +19,7 @@ export class GrowingRun {
   ) {}
 
   static open(folder: string, manifest: Manifest): Promise<GrowingRun> {
-    return openFolder({ folder, manifest }, async (unlock) => {
+    return openFolder({ folder, manifest: { ...manifest, growing: true } }, async (unlock) => {
       const nextSample = new Map<string, number>();
       const spentByJudge = noUsage();
       const tasks = new Journal(join(folder, FILES.tasks));

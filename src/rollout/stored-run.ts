@@ -26,6 +26,8 @@ const manifestSchema = z.looseObject({
   tasks: z.object({ count: z.int(), hash: z.string() }),
   /** For scored responses: a hash of them, and how many there are. */
   responses: z.object({ count: z.int(), hash: z.string() }).optional(),
+  /** Nothing was planned: rollouts are added as they come, each with its task. */
+  growing: z.boolean().optional(),
   /** By environment. */
   rewards: z.record(z.string(), z.object({ envVersion: z.int(), version: z.string(), graph: z.unknown() })),
 });
@@ -61,8 +63,8 @@ export async function* readWholeLines(path: string): AsyncGenerator<Entry & { li
   }
 }
 
-export async function* readTasks(path: string): AsyncGenerator<Task> {
-  for await (const entry of readJsonLines(path)) yield parseTask(entry);
+export async function* readTasks(path: string, isGrowing = false): AsyncGenerator<Task> {
+  for await (const entry of isGrowing ? readWholeLines(path) : readJsonLines(path)) yield parseTask(entry);
 }
 
 /** Every line in the order written, retried ones too. */

@@ -30,8 +30,10 @@ export default async function measureOne({
     // The module may have been edited since the server started.
     if (!env || env.reward.revision !== revision) return undefined;
     const before = performance.eventLoopUtilization();
-    const result = structuredClone(await env.measures[measure]({ ...input, judge: noJudge }));
-    return { result, busyMs: performance.eventLoopUtilization(before).active };
+    const pending = env.measures[measure]({ ...input, judge: noJudge });
+    // A needless wait would count the calls that run meanwhile.
+    const result = pending instanceof Promise ? await pending : pending;
+    return { busyMs: performance.eventLoopUtilization(before).active, result: structuredClone(result) };
   } catch {
     return undefined;
   }

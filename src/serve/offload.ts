@@ -1,17 +1,18 @@
 import type { Environment } from "../core/environment.ts";
+import { sum } from "../core/lists.ts";
 import type { Measure, RewardGraph } from "../core/reward.ts";
 import { isBuiltIn, isModulePath, loadEnvironments } from "../envs/registry.ts";
 import type { Measured, MeasureJob } from "./measure-worker.ts";
 import type { Threads } from "./threads.ts";
 
 /**
- * A measure runs in another thread until it has proved light, and again once it has held this thread up. So heavy ones
- * block no session, and light ones wait behind no heavy one.
+ * A measure is first tried out in a thread apart. A heavy one then goes to the pool, where it blocks no session. A light
+ * one comes here, where it waits behind no heavy one, and is tried out again if it ever holds this thread up.
  */
 
-const LIGHT_MS = 2;
-const LIGHT_IN_A_ROW = 16;
-const HEAVY_MS = 50;
+const TRIALS = 16;
+/** For one call, and on average. The first call is cold, and is left out of the average. */
+const HEAVY_MS = { once: 50, mean: 2 };
 
 /** Other evidence, such as a live page, would not survive the copy. */
 function isPlainData(value: unknown, depth = 64): boolean {
@@ -35,22 +36,22 @@ async function timed<T>(work: () => T | Promise<T>): Promise<{ result: T; busyMs
 }
 
 function offloadedMeasure(own: Measure, job: Omit<MeasureJob, "input">, threads: Threads): Measure {
-  let lightInARow = 0;
+  let isHeavy = false;
+  let trials: number[] = [];
   return async (input) => {
     const { task, evidence, params } = input;
-    if (lightInARow < LIGHT_IN_A_ROW && isPlainData(evidence)) {
-      const measured = await threads.run<Measured>("serve/measure-worker", {
-        ...job,
-        input: { task, evidence, params },
-      });
-      // What fails there is tried here, where an error keeps its class.
-      if (!measured) return own(input);
-      lightInARow = measured.busyMs < LIGHT_MS ? lightInARow + 1 : 0;
-      return measured.result;
+    if ((!isHeavy && trials.length >= TRIALS) || !isPlainData(evidence)) {
+      const { result, busyMs } = await timed(() => own(input));
+      if (busyMs > HEAVY_MS.once) trials = [];
+      return result;
     }
-    const { result, busyMs } = await timed(() => own(input));
-    if (busyMs > HEAVY_MS) lightInARow = 0;
-    return result;
+    const sent = { ...job, input: { task, evidence, params } };
+    const measured = await threads.run<Measured>("serve/measure-worker", sent, isHeavy ? threads.count : 1);
+    // What fails there is tried here, where an error keeps its class.
+    if (!measured) return own(input);
+    if (trials.length < TRIALS) trials.push(measured.busyMs);
+    isHeavy ||= measured.busyMs > HEAVY_MS.once || sum(trials.slice(1)) > TRIALS * HEAVY_MS.mean;
+    return measured.result;
   };
 }
 

@@ -71,9 +71,7 @@ export class Service {
     try {
       const supply =
         tasks === undefined ? await endlessSupply(env, options, threads) : supplyFromTasks(await bench.tasks(tasks));
-      // A count of 0 says that no rollout was planned, so none is missing.
-      const asked = { policy: policyName, samples: 1, settings: {}, responses: { count: 0, hash: "served" } };
-      const manifest = bench.manifest(supply, asked);
+      const manifest = bench.manifest(supply, { policy: policyName, samples: 1, settings: {} });
       const scorers = new Map<Environment, Scorer>();
       for (const own of supply.environments.values())
         scorers.set(own, bench.scorer(await withOffloading(own, bench.scorer(own).graph, threads)));

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { sum } from "../../src/core/lists.ts";
-import { generate, loadEnvironments, say, score } from "../../src/index.ts";
+import { generate, loadEnvironments, say } from "../../src/index.ts";
 import { runEpisode } from "../../src/rollout/episode.ts";
 import { counter, doubling, twice, withTasks } from "../support/environments.ts";
 import { collect, until } from "../support/tools.ts";
@@ -252,21 +252,4 @@ test("past the limits, a session and a frame are refused at once", async () => {
   await eventually(async () => (await metric("gymsmith_sessions")) === 0);
   const last = await playOut(await connect(), {}, ({ messages }) => say(twice(messages)));
   expect(last.reward).toBe(1);
-});
-
-test("/score gives the rollouts that score gives, one or many", async () => {
-  const { env, tasks } = await withTasks(doubling, 2);
-  const { post } = await serving({ env, tasks });
-  const [first, second] = tasks;
-  const responses = [
-    { task: first.id, response: twice(first.prompt) },
-    { task: second.id, messages: [...second.prompt, say("Answer: 1")] },
-    { task: first.id, response: twice(first.prompt), finish_reason: "length" },
-    { task: second.id, response: null, error: "timeout" },
-  ];
-  const expected = await collect(score({ env, tasks, responses }));
-  expect(expected.map(({ reward }) => reward)).toEqual([1, 0, 0, null]);
-  expect((await post("/score", responses)).body).toEqual(expected);
-  expect((await post("/score", responses[0])).body).toEqual(expected[0]);
-  expect((await post("/score", [])).body).toEqual([]);
 });

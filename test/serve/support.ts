@@ -37,8 +37,8 @@ function clientOf(url) {
         read,
       ),
     /** The sum of a metric over its labels. */
-    async metric(name) {
-      const lines = (await (await fetch(`${url}/metrics`)).text()).split("\n");
+    async metric(name, headers) {
+      const lines = (await (await fetch(`${url}/metrics`, { headers })).text()).split("\n");
       const own = lines.filter((line) => line.startsWith(`${name} `) || line.startsWith(`${name}{`));
       return own.reduce((total, line) => total + Number(line.split(" ").at(-1)), 0);
     },

@@ -36,7 +36,9 @@ function reportOn({ folder, manifest, groups: byId }: Results, wantedK: number |
     run: folder,
     policy: manifest.policy,
     ...summarise(groups, k),
-    missing: Math.max(0, (manifest.responses?.count ?? groups.length * manifest.samples) - results.length),
+    missing: manifest.growing
+      ? 0
+      : Math.max(0, (manifest.responses?.count ?? groups.length * manifest.samples) - results.length),
     rewardVersions: Object.fromEntries(groups.map(({ task, rewardVersion }) => [task.env, rewardVersion])),
     endings: countsOf(results.map(({ ending }) => ending)),
     errors: countsOf(results.flatMap(({ error }) => error ?? [])),

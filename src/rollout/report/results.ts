@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { breathe } from "../../core/concurrency.ts";
 import { InputError, unknownChoice } from "../../core/errors.ts";
@@ -36,12 +37,18 @@ export function rewardsOf({ results }: Group): number[] {
 
 export async function readResults(folder: string, signal?: AbortSignal): Promise<Results> {
   const manifest = await readManifest(folder);
+  // Later rollouts may be of tasks that are added after we have read them.
+  const end = statSync(join(folder, FILES.rollouts), { throwIfNoEntry: false })?.size ?? 0;
   const groups = new Map<string, Group>();
-  for await (const { prompt: _, secret: __, tools, ...task } of readTasks(join(folder, FILES.tasks))) {
+  for await (const { prompt: _, secret: __, tools, ...task } of readTasks(
+    join(folder, FILES.tasks),
+    manifest.growing,
+  )) {
     const rewardVersion = lookup(manifest.rewards, task.env)?.version ?? "none";
     groups.set(task.id, { task, offered: tools.map((tool) => tool.function.name), rewardVersion, results: new Map() });
   }
   for await (const { rollout, line } of readRolloutLines(folder)) {
+    if (manifest.growing && line.offset >= end) break;
     const group = groups.get(rollout.task);
     if (!group) throw new InputError(`${line.place}: ${unknownChoice("task", rollout.task, groups.keys())}`);
     if (rollout.status === "scored" && rollout.rewardVersion !== group.rewardVersion) {
