@@ -6,7 +6,7 @@ import { openEnvPython } from "../support/openenv.mjs";
 import { fromRoot } from "../support/tools.ts";
 import { eventually, serving } from "./support.ts";
 
-let python;
+let python = "";
 beforeAll(async () => {
   python = await openEnvPython();
 });

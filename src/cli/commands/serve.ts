@@ -13,7 +13,10 @@ import {
 import { namesTasks } from "../source.ts";
 import { print, printJson, tell } from "../terminal.ts";
 
-async function serveSource(source: string, flags: ScoringFlags & ServeOptions & { drain: number }): Promise<void> {
+async function serveSource(
+  source: string,
+  flags: ScoringFlags & ServeOptions & { drain: number; untilEof?: boolean },
+): Promise<void> {
   // Sessions outlive the young generation, so a larger heap saves little time, and V8 would take twice the memory.
   const { setFlagsFromString } = await import("node:v8");
   setFlagsFromString("--heap-growing-percent=20");
