@@ -7,7 +7,7 @@ import { listEnvironments } from "../envs/registry.ts";
 import { createModel } from "../models/model.ts";
 import type { ModelSettings } from "../models/settings.ts";
 import { Spool } from "../rollout/spool.ts";
-import { withBrowser } from "../sandbox/browser.ts";
+import { Browser } from "../sandbox/browser.ts";
 import { findChromium, HOW_TO_GET_CHROMIUM } from "../sandbox/browser-path.ts";
 import { runScript } from "../sandbox/script.ts";
 
@@ -37,7 +37,9 @@ const MACHINE: Record<string, () => Verdict | Promise<Verdict>> = {
   async chromium() {
     const path = findChromium();
     if (!path) return { passed: null, detail: `only courseware needs it; ${HOW_TO_GET_CHROMIUM}` };
-    return { passed: true, detail: `${await withBrowser(async (browser) => browser.version())} at ${path}` };
+    const browser = await Browser.launch();
+    browser.close();
+    return { passed: true, detail: `${browser.launched.version} at ${path}` };
   },
   keys() {
     const set = ["OPENAI_API_KEY", "OPENAI_BASE_URL", "ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"].filter(

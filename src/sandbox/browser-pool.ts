@@ -1,31 +1,41 @@
 import { availableParallelism } from "node:os";
-import type { Browser } from "playwright-core";
-import { withBrowser } from "./browser.ts";
+import { Browser, BrowserLost } from "./browser.ts";
 
-export interface Pooled {
-  /** False once it must not be used again. */
-  readonly isSound: boolean;
-  close(): Promise<void>;
+const TRIES = 3;
+const IDLE_MS = 120_000;
+
+interface Kept<Item> {
+  browser: Browser;
+  item: Item;
+  uses: number;
+  expiry?: NodeJS.Timeout;
 }
 
-/** Keeps tabs warm, and lends about as many as there are cores: more would only slow each other down. */
-export class BrowserPool<Item extends Pooled> {
-  readonly #idle = new WeakMap<Browser, { item: Item; uses: number }[]>();
+/** Keeps browsers warm, each with the tabs that `create` opens. It lends one a core, and one more to fill their waits. */
+export class BrowserPool<Item> {
+  readonly #idle: Kept<Item>[] = [];
   readonly #waiting: (() => void)[] = [];
   #free = availableParallelism() + 1;
 
-  /** An item is replaced after `lifetime` uses, which keeps memory flat. */
+  /** A browser is replaced after `lifetime` uses, which keeps memory flat. */
   constructor(
     readonly create: (browser: Browser) => Promise<Item>,
     readonly lifetime: number,
   ) {}
 
-  /** An item under which `work` throws is not used again. */
-  async use<T>(work: (item: Item) => Promise<T>): Promise<T> {
+  /** Runs `work`, and runs it again in a fresh browser if that was lost. One under which `work` throws is ended. */
+  async use<T>(work: (item: Item) => Promise<T>, signal?: AbortSignal): Promise<T> {
     if (this.#free > 0) this.#free--;
     else await new Promise<void>((resolve) => this.#waiting.push(resolve));
     try {
-      return await withBrowser((browser) => this.#lend(browser, work));
+      for (let attempt = 1; ; attempt++) {
+        signal?.throwIfAborted();
+        try {
+          return await this.#lend(attempt === 1 ? this.#idle.pop() : undefined, work, signal);
+        } catch (error) {
+          if (!(error instanceof BrowserLost) || attempt === TRIES) throw error;
+        }
+      }
     } finally {
       const next = this.#waiting.shift();
       if (next) next();
@@ -33,20 +43,27 @@ export class BrowserPool<Item extends Pooled> {
     }
   }
 
-  async #lend<T>(browser: Browser, work: (item: Item) => Promise<T>): Promise<T> {
-    const idle = this.#idle.get(browser) ?? [];
-    this.#idle.set(browser, idle);
-    let kept = idle.pop();
-    for (; kept && !kept.item.isSound; kept = idle.pop()) await kept.item.close();
-    const { item, uses } = kept ?? { item: await this.create(browser), uses: 0 };
-    let isKept = false;
+  async #lend<T>(kept: Kept<Item> | undefined, work: (item: Item) => Promise<T>, signal?: AbortSignal): Promise<T> {
+    clearTimeout(kept?.expiry);
+    const browser = kept?.browser.isSound ? kept.browser : await Browser.launch();
+    const abort = (): void => browser.close(signal?.reason);
+    signal?.addEventListener("abort", abort);
+    browser.setBusy(true);
     try {
+      const { item, uses } = browser === kept?.browser ? kept : { item: await this.create(browser), uses: 0 };
+      if (uses === 0) await browser.vouch();
       const result = await work(item);
-      isKept = item.isSound && uses + 1 < this.lifetime;
+      await browser.vouch();
+      if (uses + 1 >= this.lifetime) browser.close();
+      else
+        this.#idle.push({ browser, item, uses: uses + 1, expiry: setTimeout(() => browser.close(), IDLE_MS).unref() });
       return result;
+    } catch (error) {
+      browser.close();
+      throw error;
     } finally {
-      if (isKept) idle.push({ item, uses: uses + 1 });
-      else await item.close().catch(() => {});
+      signal?.removeEventListener("abort", abort);
+      browser.setBusy(false);
     }
   }
 }

@@ -1,6 +1,5 @@
-import type { Browser, CDPSession, Page } from "playwright-core";
-
-/** A tab for a document that is not trusted. It has no origin, so no storage, and every request is answered by us. */
+import { type Browser, BrowserLost, PageFault } from "./browser.ts";
+import { type Command, type EventData, type EventName, type Params, ProtocolError, type Result } from "./devtools.ts";
 
 export interface Resource {
   type: string;
@@ -9,7 +8,7 @@ export interface Resource {
 
 export interface Site {
   html: string;
-  /** Undefined is "not found". */
+  /** Undefined is "not found". What is found may be kept, and shown to later documents. */
   fetch(url: string, kind: string): Promise<Resource | undefined>;
 }
 
@@ -18,78 +17,82 @@ export interface Viewport {
   height: number;
 }
 
-/** What a document did to its tab. */
-export class PageFault extends Error {
-  override name = "PageFault";
-  constructor(
-    readonly kind: "hang" | "crash",
-    message: string,
-  ) {
-    super(message);
-  }
-}
-
 const ADDRESS = "https://page.invalid/";
 const WORLD = "observer";
 const POLICY =
   "sandbox allow-scripts allow-forms; default-src 'unsafe-inline' 'unsafe-eval' data: blob: https: http:; " +
   "frame-src 'none'; object-src 'none'";
+const PX_AN_INCH = 96;
 
-/** Processor time, so that a busy machine does not turn a slow page into a hanging one. */
-const HANG_CPU_SECONDS = 4;
-/** For a page that blocks without working. */
-const HANG_WALL_SECONDS = 90;
-const WATCH_MS = 250;
-
+/**
+ * A tab for a document that is not trusted. It has no origin, so no storage, and every request is answered by us.
+ * Nothing may count on frames that it has not asked for.
+ */
 export class Tab {
-  /** Uncaught errors since the last load. */
-  errors: string[] = [];
   /** Why the document last asked to be replaced, as the protocol names it. The request is refused. */
   leaving: string | undefined;
   #site: Site | undefined;
   #isExpected = false;
-  #frame = "";
   #world = 0;
-  #fault: Error | undefined;
+  #viewport = "";
+  #onCommit = (): void => {};
+  #onLoad = (): void => {};
   readonly #requests = new Set<Promise<unknown>>();
-  readonly #waiting = new Set<(error: Error) => void>();
 
   private constructor(
-    readonly page: Page,
-    readonly session: CDPSession,
+    readonly browser: Browser,
+    /** Also the id of its main frame. */
+    readonly id: string,
+    readonly session: string,
   ) {}
 
   /** `main` runs before the document's own scripts, and `isolated` in a world that they cannot reach. */
   static async open(browser: Browser, viewport: Viewport, scripts: { main: string; isolated: string }): Promise<Tab> {
-    const options = { viewport, acceptDownloads: false, locale: "en-US", timezoneId: "UTC" };
-    const context = await browser.newContext(options);
-    const page = await context.newPage();
-    const session = await context.newCDPSession(page);
-    const tab = new Tab(page, session);
+    const { devtools, drawsOnDemand: enableBeginFrameControl } = browser.launched;
+    const target = { url: "about:blank", newWindow: true, enableBeginFrameControl, ...viewport };
+    const { targetId } = await browser.watch(devtools.send("Target.createTarget", target));
+    const { sessionId } = await devtools.send("Target.attachToTarget", { targetId, flatten: true });
+    const tab = new Tab(browser, targetId, sessionId);
     tab.#listen();
-    const [{ frameTree }] = await Promise.all([
-      session.send("Page.getFrameTree"),
-      session.send("Page.enable"),
-      session.send("Performance.enable"),
-      session.send("Fetch.enable"),
-      session.send("Page.addScriptToEvaluateOnNewDocument", { source: scripts.main }),
-      session.send("Page.addScriptToEvaluateOnNewDocument", { source: scripts.isolated, worldName: WORLD }),
+    await Promise.all([
+      tab.send("Page.enable"),
+      tab.send("Inspector.enable"),
+      tab.send("Fetch.enable", {}),
+      tab.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
+      tab.send("Page.addScriptToEvaluateOnNewDocument", { source: scripts.main }),
+      tab.send("Page.addScriptToEvaluateOnNewDocument", { source: scripts.isolated, worldName: WORLD }),
+      tab.resize(viewport),
     ]);
-    tab.#frame = frameTree.frame.id;
     return tab;
   }
 
+  on<Name extends EventName>(name: Name, listener: (data: EventData<Name>) => void): void {
+    this.browser.devtools.on(this.session, name, listener);
+  }
+
+  send<Name extends Command>(method: Name, params?: Params<Name>): Promise<Result<Name>> {
+    return this.#watch(this.browser.devtools.send(method, params, this.session));
+  }
+
+  #watch<T>(work: Promise<T>): Promise<T> {
+    return this.browser.watch(work, () => {
+      // The document may be waiting for a frame.
+      if (this.browser.launched.drawsOnDemand && this.#requests.size === 0) this.#draw({}).catch(() => {});
+      return this.#requests.size > 0;
+    });
+  }
+
   #listen(): void {
-    const { page, session } = this;
-    page.on("crash", () => this.#fail(new PageFault("crash", "it ran out of memory, or crashed its tab")));
-    page.on("close", () => this.#fail(new PageFault("crash", "it closed its tab")));
-    page.on("pageerror", ({ name, message }) => {
-      if (this.errors.length < 10) this.errors.push(`${name}: ${message}`.slice(0, 300));
+    this.on("Inspector.targetCrashed", () =>
+      this.browser.close(new BrowserLost("crash", "it runs out of memory, or crashes its tab")),
+    );
+    this.on("Inspector.detached", () => this.browser.close(new BrowserLost("crash", "it closes its tab")));
+    this.on("Page.frameNavigated", ({ frame }) => frame.id === this.id && this.#onCommit());
+    this.on("Page.frameStoppedLoading", ({ frameId }) => frameId === this.id && this.#onLoad());
+    this.on("Page.frameRequestedNavigation", ({ frameId, reason }) => {
+      if (frameId === this.id) this.leaving = reason;
     });
-    session.on("Page.frameRequestedNavigation", ({ frameId, reason }) => {
-      if (frameId === this.#frame) this.leaving = reason;
-    });
-    session.on("Fetch.requestPaused", ({ requestId, request, resourceType }) => {
+    this.on("Fetch.requestPaused", ({ requestId, request, resourceType }) => {
       const answered = this.#answer(requestId, request.url, resourceType)
         // The document that asked may be gone.
         .catch(() => {})
@@ -99,113 +102,126 @@ export class Tab {
   }
 
   async #answer(requestId: string, url: string, kind: string): Promise<unknown> {
-    const send = (responseCode: number, { type, body }: Resource): Promise<unknown> => {
-      const headers = { "Content-Type": type, "Content-Security-Policy": POLICY, "Access-Control-Allow-Origin": "*" };
-      const responseHeaders = Object.entries(headers).map(([name, value]) => ({ name, value }));
+    const send = (responseCode: number, { type, body }: Resource, isKept = false): Promise<unknown> => {
+      const responseHeaders = Object.entries({
+        "Content-Type": type,
+        "Content-Security-Policy": POLICY,
+        "Access-Control-Allow-Origin": "*",
+        "Cache-Control": isKept ? "max-age=86400" : "no-store",
+      }).map(([name, value]) => ({ name, value }));
       const response = { requestId, responseCode, responseHeaders, body: body.toString("base64") };
-      return this.session.send("Fetch.fulfillRequest", response);
+      return this.browser.devtools.send("Fetch.fulfillRequest", response, this.session);
     };
     if (kind !== "Document") {
       const found = await this.#site?.fetch(url, kind);
-      return send(found ? 200 : 404, found ?? { type: "text/plain", body: Buffer.alloc(0) });
+      return found ? send(200, found, true) : send(404, { type: "text/plain", body: Buffer.alloc(0) });
     }
-    if (!this.#isExpected || url !== ADDRESS)
-      return this.session.send("Fetch.failRequest", { requestId, errorReason: "Aborted" });
+    // No content: the document that asked stays.
+    if (!this.#isExpected || url !== ADDRESS) return send(204, { type: "text/html", body: Buffer.alloc(0) });
     this.#isExpected = false;
     return send(200, { type: "text/html; charset=utf-8", body: Buffer.from(this.#site?.html ?? "") });
   }
 
-  #fail(fault: Error): void {
-    this.#fault ??= fault;
-    for (const reject of this.#waiting) reject(this.#fault);
+  async resize({ width, height }: Viewport): Promise<void> {
+    if (this.#viewport === `${width} ${height}`) return;
+    this.#viewport = `${width} ${height}`;
+    await this.send("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: 1, mobile: false });
   }
 
-  get isSound(): boolean {
-    return this.#fault === undefined;
-  }
-
-  /** Of the document's thread. The browser answers this even while a script loops. */
-  async cpuSeconds(): Promise<number> {
-    const { metrics } = await this.session.send("Performance.getMetrics");
-    return metrics.find(({ name }) => name === "ThreadTime")?.value ?? 0;
-  }
-
-  /** `work`, unless the document hangs or crashes first. */
-  watch<T>(work: Promise<T>): Promise<T> {
-    let first: number | undefined;
-    let waited = 0;
-    const hang = (): void => this.#fail(new PageFault("hang", "a script never ends"));
-    const timer = setInterval(async () => {
-      if (this.#requests.size === 0 && ++waited * WATCH_MS > HANG_WALL_SECONDS * 1000) hang();
-      const now = await this.cpuSeconds().catch(() => undefined);
-      first ??= now;
-      if (now !== undefined && first !== undefined && now - first > HANG_CPU_SECONDS) hang();
-    }, WATCH_MS);
-    let abandon: (error: Error) => void = () => {};
-    return new Promise<T>((resolve, reject) => {
-      abandon = reject;
-      this.#waiting.add(reject);
-      work.then(resolve, (error: unknown) => reject(this.#fault ?? error));
-      if (this.#fault) reject(this.#fault);
-    }).finally(() => {
-      clearInterval(timer);
-      this.#waiting.delete(abandon);
-    });
-  }
-
-  /** Replaces the document. It may still be loading when this returns. */
-  async load(site: Site): Promise<void> {
-    this.#site = site;
-    this.#isExpected = true;
-    const { session } = this;
-    const committed = new Promise<void>((resolve) => {
-      const onCommit = ({ frame }: { frame: { id: string } }): void => {
-        if (frame.id !== this.#frame) return;
-        session.off("Page.frameNavigated", onCommit);
-        this.errors = [];
-        this.leaving = undefined;
-        resolve();
-      };
-      session.on("Page.frameNavigated", onCommit);
-    });
-    const { errorText } = await this.watch(session.send("Page.navigate", { url: ADDRESS }));
-    if (errorText) throw new PageFault("crash", `it could not be loaded: ${errorText}`);
-    await this.watch(committed);
-    const world = session.send("Page.createIsolatedWorld", { frameId: this.#frame, worldName: WORLD });
-    this.#world = (await this.watch(world)).executionContextId;
+  /** Replaces the document, and waits until it has loaded. `setUp` may talk to the old one first. */
+  async load(site: Site, setUp?: () => Promise<unknown>): Promise<void> {
+    const isNewSite = site !== this.#site;
+    let loaded: Promise<void> | undefined;
+    try {
+      await setUp?.();
+      [this.#site, this.#isExpected] = [site, true];
+      const committed = new Promise<void>((resolve) => {
+        this.#onCommit = () => {
+          [this.#onCommit, this.leaving] = [() => {}, undefined];
+          loaded = new Promise((onLoad) => {
+            this.#onLoad = onLoad;
+          });
+          resolve();
+        };
+      });
+      const { errorText } = await this.send("Page.navigate", { url: ADDRESS });
+      if (errorText) throw new BrowserLost("crash", `it could not be loaded: ${errorText}`);
+      await this.#watch(committed);
+    } catch (error) {
+      // So far, only the document before this one has run.
+      throw isNewSite && error instanceof PageFault ? new BrowserLost(error.kind, error.message) : error;
+    }
+    await this.#watch(Promise.resolve(loaded));
+    const world = await this.send("Page.createIsolatedWorld", { frameId: this.id, worldName: WORLD });
+    this.#world = world.executionContextId;
   }
 
   /** Waits for the requests in flight. True if there were any. */
   async finishRequests(): Promise<boolean> {
     const requests = [...this.#requests];
-    await Promise.all(requests);
+    await this.#watch(Promise.all(requests));
     return requests.length > 0;
   }
 
   async evaluate<T>(world: "main" | "isolated", expression: string): Promise<T> {
     const contextId = world === "isolated" ? this.#world : undefined;
-    const call = this.session.send("Runtime.evaluate", {
-      expression,
-      contextId,
-      awaitPromise: true,
-      returnByValue: true,
-    });
-    const { result, exceptionDetails } = await this.watch(call).catch((error: unknown) => {
-      const isGone = /context|navigated/i.test(String(error)) && !/closed/.test(String(error));
-      throw isGone ? new PageFault("crash", "it navigates away") : error;
+    const call = this.send("Runtime.evaluate", { expression, contextId, awaitPromise: true, returnByValue: true });
+    const { result, exceptionDetails } = await call.catch((error: unknown) => {
+      if (!(error instanceof ProtocolError)) throw error;
+      const isGone = /context|navigated/i.test(error.message);
+      throw new BrowserLost("crash", isGone ? "it navigates away" : `it could not be inspected: ${error.message}`);
     });
     if (!exceptionDetails) return result.value as T;
     const problem = exceptionDetails.exception?.description?.split("\n")[0] ?? exceptionDetails.text;
     throw new PageFault("crash", `it could not be inspected: ${problem.slice(0, 200)}`);
   }
 
-  /** The viewport, as a PNG. */
-  async screenshot(): Promise<Buffer> {
-    const { data } = await this.watch(this.session.send("Page.captureScreenshot", { optimizeForSpeed: true }));
-    return Buffer.from(data, "base64");
+  #draw(options: Params<"HeadlessExperimental.beginFrame">): Promise<Result<"HeadlessExperimental.beginFrame">> {
+    const frame = { noDisplayUpdates: !options?.screenshot, ...options };
+    return this.browser.inTurn(() =>
+      this.browser.devtools.send("HeadlessExperimental.beginFrame", frame, this.session),
+    );
   }
 
-  close(): Promise<void> {
-    return this.page.context().close();
+  /** Lets a real frame pass, with which come the events of scrolling, resizing and animations. */
+  async frame(): Promise<void> {
+    if (this.browser.launched.drawsOnDemand) await this.#draw({});
+    else await this.evaluate("isolated", "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))");
+  }
+
+  /** Lets frames pass until `work` is done. */
+  async withFrames<T>(work: Promise<T>): Promise<T> {
+    let isDone = !this.browser.launched.drawsOnDemand;
+    const stop = (): void => {
+      isDone = true;
+    };
+    work.then(stop, stop);
+    for (let count = 0; !isDone && count < 200; count++) await this.frame();
+    return work;
+  }
+
+  /** The viewport, as a PNG. */
+  async screenshot(): Promise<Buffer> {
+    const options = { format: "png", optimizeForSpeed: true } as const;
+    if (!this.browser.launched.drawsOnDemand)
+      return Buffer.from((await this.send("Page.captureScreenshot", options)).data, "base64");
+    // The first frame after a load or a resize may come too early.
+    for (let attempt = 0; attempt < 50; attempt++) {
+      const { screenshotData } = await this.#draw({ screenshot: options });
+      if (screenshotData) return Buffer.from(screenshotData, "base64");
+    }
+    throw new BrowserLost("crash", "it cannot be drawn");
+  }
+
+  async pdf({ width, height }: Viewport): Promise<Buffer> {
+    const paper = { paperWidth: width / PX_AN_INCH, paperHeight: height / PX_AN_INCH };
+    const margins = { marginTop: 0, marginRight: 0, marginBottom: 0, marginLeft: 0 };
+    const { data } = await this.send("Page.printToPDF", {
+      ...paper,
+      ...margins,
+      printBackground: true,
+      pageRanges: "1",
+    });
+    return Buffer.from(data, "base64");
   }
 }

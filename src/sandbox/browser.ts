@@ -1,120 +1,132 @@
-import type { ChildProcess } from "node:child_process";
-import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { readFile } from "node:fs/promises";
 import type { Socket } from "node:net";
-import type { Browser, CDPSession } from "playwright-core";
-import { isInterruption, messageOf, StopError } from "../core/errors.ts";
-import { findChromium, HOW_TO_GET_CHROMIUM } from "./browser-path.ts";
+import { type Launched, launchChromium } from "./browser-launch.ts";
+import type { DevTools } from "./devtools.ts";
 
-/** One Chromium for the process: started on first use, cut off from every network, and started again if it dies. */
-
-const LARGEST_HEAP_MB = 512;
-const LARGEST_RENDERER_MB = 1536;
-const BROWSER_TRIES = 3;
-
-const FLAGS = [
-  "--host-resolver-rules=MAP * ~NOTFOUND",
-  "--no-proxy-server",
-  "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-  `--js-flags=--max-old-space-size=${LARGEST_HEAP_MB}`,
-  // Equal pages must give equal pixels.
-  "--disable-gpu",
-  "--disable-partial-raster",
-  "--disable-lcd-text",
-  "--disable-smooth-scrolling",
-  // A load keeps its tab's process and compositor, which halves its cost.
-  "--disable-site-isolation-trials",
-  "--disable-features=RenderDocument,PaintHolding,ProactivelySwapBrowsingInstance,IsolateSandboxedIframes,MediaRouter",
-];
-
-interface Running {
-  browser: Browser;
-  session: CDPSession;
-  child: ChildProcess | undefined;
-}
-
-async function launch(): Promise<Running> {
-  const executablePath = findChromium();
-  if (!executablePath) throw new StopError(`Chromium is needed and was not found; ${HOW_TO_GET_CHROMIUM}`);
-  const { chromium } = await import("playwright-core");
-  const start = (chromiumSandbox: boolean): Promise<Browser> =>
-    chromium.launch({ executablePath, chromiumSandbox, args: FLAGS, handleSIGINT: false, handleSIGTERM: false });
-  // Playwright does not hand out its child process, which must be let go of when idle.
-  const children: ChildProcess[] = [];
-  const note = (message: unknown): void => void children.push((message as { process: ChildProcess }).process);
-  subscribe("child_process", note);
-  try {
-    const isRoot = process.getuid?.() === 0;
-    const browser = await start(!isRoot).catch(async (error: unknown) => {
-      if (isRoot) throw error;
-      const unconfined = await start(false);
-      process.emitWarning("Chromium's own process sandbox does not work on this machine, so it runs without it");
-      return unconfined;
-    });
-    const child = children.findLast(({ spawnfile }) => spawnfile === executablePath);
-    return { browser, session: await browser.newBrowserCDPSession(), child };
-  } catch (error) {
-    throw new StopError(`${executablePath} did not start (${messageOf(error).split("\n")[0]}); ${HOW_TO_GET_CHROMIUM}`);
-  } finally {
-    unsubscribe("child_process", note);
+/** What a document did to its browser. */
+export class PageFault extends Error {
+  override name = "PageFault";
+  constructor(
+    readonly kind: "hang" | "crash",
+    message: string,
+  ) {
+    super(message);
   }
 }
 
-/** The heap's cap leaves out buffers and canvases. Where there is no /proc, only the heap is capped. */
-async function endHoarders({ session }: Running): Promise<void> {
-  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
-  for (const { id } of processInfo.filter(({ type }) => type === "renderer")) {
-    const status = await readFile(`/proc/${id}/status`, "utf8").catch(() => "");
-    if (Number(/VmRSS:\s*(\d+)/.exec(status)?.[1]) > LARGEST_RENDERER_MB * 1024) process.kill(id, "SIGKILL");
+/** A fault that need not be the document's. It is held against it only if it comes again in fresh browsers. */
+export class BrowserLost extends PageFault {
+  override name = "BrowserLost";
+}
+
+/** Processor time, so that a busy machine does not turn a slow page into a hanging one. */
+const HANG_CPU_SECONDS = 5;
+/** For a browser that blocks without working. */
+const STALL_SECONDS = 60;
+/** The heap's own cap leaves out buffers and canvases. */
+const LARGEST_PROCESS_MB = 1536;
+const WATCH_MS = 250;
+
+interface Wait {
+  reject(error: Error): void;
+  /** Called while the browser is idle. True if there is a reason for that. */
+  onIdle(): boolean;
+  idleTicks: number;
+  cpuAtStart?: Map<number, number>;
+}
+
+/**
+ * One Chromium, which serves one piece of work at a time. So all that it spends is that work's, and a document that
+ * stalls the compositor or the graphics process, which tabs share, can stall no other.
+ */
+export class Browser {
+  /** What its processes have spent, as last seen. */
+  cpuSeconds = 0;
+  #fault: Error | undefined;
+  #timer: NodeJS.Timeout | undefined;
+  #turn: Promise<unknown> = Promise.resolve();
+  #graphicsProcess: number | undefined;
+  readonly #waits = new Set<Wait>();
+
+  private constructor(readonly launched: Launched) {
+    launched.child.on("exit", () => this.close(new BrowserLost("crash", "the browser died")));
   }
-}
 
-let current: Promise<Running> | undefined;
-let users = 0;
-let memoryWatch: NodeJS.Timeout | undefined;
+  static async launch(): Promise<Browser> {
+    return new Browser(await launchChromium());
+  }
 
-function setBusy(running: Running, isBusy: boolean): void {
-  const handles = [running.child, ...((running.child?.stdio ?? []) as (Socket | null)[])];
-  for (const handle of handles) handle?.[isBusy ? "ref" : "unref"]();
-  clearInterval(memoryWatch);
-  if (isBusy) memoryWatch = setInterval(() => endHoarders(running).catch(() => {}), 250);
-}
+  get devtools(): DevTools {
+    return this.launched.devtools;
+  }
 
-/** Runs `work`, and runs it again if the browser died under it. An idle browser does not keep the process alive. */
-export async function withBrowser<T>(work: (browser: Browser) => Promise<T>): Promise<T> {
-  for (let attempt = 1; ; attempt++) {
-    current ??= launch();
-    const used = current;
-    const forget = (): void => {
-      if (current === used) current = undefined;
-    };
-    const running = await used.catch((error: unknown) => {
-      forget();
-      throw error;
+  get isSound(): boolean {
+    return this.#fault === undefined;
+  }
+
+  /** A busy browser is watched. An idle one does not keep the process alive. */
+  setBusy(isBusy: boolean): void {
+    const { child } = this.launched;
+    for (const handle of [child, ...(child.stdio as (Socket | null)[])]) handle?.[isBusy ? "ref" : "unref"]();
+    clearInterval(this.#timer);
+    if (isBusy) this.#timer = setInterval(() => this.#inspect().catch(() => {}), WATCH_MS);
+  }
+
+  /** `work`, unless the browser hangs or crashes first. */
+  watch<T>(work: Promise<T>, onIdle: Wait["onIdle"] = () => false): Promise<T> {
+    return new Promise<T>((resolve, reject) => {
+      const wait = { reject, onIdle, idleTicks: 0 };
+      this.#waits.add(wait);
+      work.then(resolve, reject).finally(() => this.#waits.delete(wait));
+      if (this.#fault) reject(this.#fault);
     });
-    users++;
-    setBusy(running, true);
-    try {
-      return await work(running.browser);
-    } catch (error) {
-      const isAlive = await isAnswering(running);
-      if (isAlive || isInterruption(error)) throw error;
-      forget();
-      if (attempt === BROWSER_TRIES) throw new Error(`the browser died ${BROWSER_TRIES} times in a row`);
-    } finally {
-      if (--users === 0) setBusy(running, false);
+  }
+
+  /** For work that tabs must not do at once: two frames that overlap crash the compositor. */
+  inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const done = this.#turn.then(work, work);
+    this.#turn = done;
+    return this.watch(done);
+  }
+
+  /** Throws if what it has just done cannot be trusted. */
+  async vouch(): Promise<void> {
+    await this.watch(this.#inspect());
+  }
+
+  async #inspect(): Promise<void> {
+    for (const wait of this.#waits)
+      if (++wait.idleTicks * WATCH_MS > STALL_SECONDS * 1000) this.close(new BrowserLost("hang", "it does not answer"));
+    const { processInfo } = await this.devtools.send("SystemInfo.getProcessInfo");
+    const spent = new Map(processInfo.map(({ id, cpuTime }) => [id, cpuTime]));
+    // The browser lives on without its graphics process, but a page's WebGL does not.
+    const graphics = processInfo.find(({ type }) => type === "GPU")?.id;
+    this.#graphicsProcess ??= graphics;
+    if (graphics !== this.#graphicsProcess) this.close(new BrowserLost("crash", "it crashes the graphics process"));
+    const before = this.cpuSeconds;
+    this.cpuSeconds = processInfo.reduce((total, { cpuTime }) => total + cpuTime, 0);
+    for (const wait of this.#waits) {
+      const start = wait.cpuAtStart ?? spent;
+      if (wait.cpuAtStart && (this.cpuSeconds - before > 0.02 || wait.onIdle())) wait.idleTicks = 0;
+      wait.cpuAtStart = start;
+      if ([...spent].some(([id, seconds]) => seconds - (start.get(id) ?? 0) > HANG_CPU_SECONDS))
+        this.close(new PageFault("hang", `it works for over ${HANG_CPU_SECONDS} s without a break`));
+    }
+    for (const id of spent.keys()) {
+      const status = await readFile(`/proc/${id}/status`, "utf8").catch(() => "");
+      // It may be what documents before this one have left.
+      if (Number(/VmRSS:\s*(\d+)/.exec(status)?.[1]) > LARGEST_PROCESS_MB * 1024)
+        this.close(new BrowserLost("crash", "it hoards memory"));
     }
   }
-}
 
-function isAnswering({ browser, session }: Running): Promise<boolean> {
-  if (!browser.isConnected()) return Promise.resolve(false);
-  return new Promise((resolve) => {
-    const onDeath = (): void => resolve(false);
-    browser.once("disconnected", onDeath);
-    session
-      .send("Browser.getVersion")
-      .then(() => resolve(true), onDeath)
-      .finally(() => browser.off("disconnected", onDeath));
-  });
+  /** Ends the browser. Whatever waits on it gets `fault`. */
+  close(fault = new Error("the browser was closed")): void {
+    this.#fault ??= fault;
+    clearInterval(this.#timer);
+    this.devtools.fail(this.#fault);
+    for (const { reject } of this.#waits) reject(this.#fault);
+    this.#waits.clear();
+    this.launched.kill();
+  }
 }

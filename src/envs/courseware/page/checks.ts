@@ -5,7 +5,6 @@ import { numbersIn, type Shown } from "../numbers.ts";
 import type { PageCheck } from "./check-schema.ts";
 import type { Player } from "./player.ts";
 import { type Survey, withPage } from "./probe.ts";
-import { VIEWPORTS } from "./twins.ts";
 
 export interface CheckResult {
   type: PageCheck["type"];
@@ -37,12 +36,11 @@ async function readAt(player: Player, survey: Survey, setting: Setting, names: s
     const id = `#${name}-slider`;
     const origin = lookup(survey.origins, id);
     if (!origin) throw new Unreadable(`there is no control ${id}`);
-    for (const history of [survey.opening, origin])
-      if (!(await player.ask("approach", id)).isReached) await player.reach(history);
+    for (const history of [survey.opening, origin]) if (!(await player.approach(id))) await player.reach(history);
     await player.play([{ do: "set", id, value: String(value) }, { do: "leave" }]);
   }
   // A number may count up to its value.
-  if (player.timers > 0) await player.play([{ do: "wait", ms: 1000 }]);
+  if (player.isBusy) await player.play([{ do: "wait", ms: 1000 }]);
   const readings: Shown[] = [];
   for (const name of names) {
     // The first number, never the best: a list of guesses earns nothing.
@@ -80,10 +78,8 @@ async function faultOf(check: PageCheck, rows: Shown[][]): Promise<string | unde
 /** Sets controls with real input, and reads what a learner would see. */
 export function runChecks(html: string, survey: Survey, checks: PageCheck[]): Promise<CheckResult[]> {
   return withPage(
-    html,
-    async ({ acted }, site) => {
-      await acted.begin(site, VIEWPORTS.desktop);
-      await acted.reach([]);
+    { html },
+    async ({ acted }) => {
       const results: CheckResult[] = [];
       for (const check of checks) {
         const names = check.type === "conserved" ? check.sum : [check.read];

@@ -1,5 +1,6 @@
-import type { Control, Spot } from "./inside/controls.ts";
-import type { Step } from "./player.ts";
+import type { Spot } from "./inside/aim.ts";
+import type { Control } from "./inside/controls.ts";
+import { FRAME_MS, type Step } from "./player.ts";
 
 /** Steps after which the page is looked at. */
 export interface Move {
@@ -10,13 +11,37 @@ export interface Move {
   isShared?: boolean;
 }
 
+/** What the page's source suggests to try. It only widens the search, and proves nothing. */
+export interface Hints {
+  keys: string[];
+  answers: string[];
+}
+
 const LEAVE: Step = { do: "leave" };
-/** Two frames, for pages that poll the input. */
-const FRAMES: Step = { do: "wait", ms: 32 };
-const KEYS = ["ArrowRight", "ArrowDown", "ArrowLeft", "ArrowUp", "Space", "Enter", "d", "s", "a", "w", "1", "r"];
+const LIFT: Step = { do: "lift" };
+/** For pages that poll the input. */
+const FRAMES: Step = { do: "wait", ms: 2 * FRAME_MS };
+const KEYS = ["ArrowRight", "ArrowDown", "ArrowLeft", "ArrowUp", " ", "Enter"];
 const GRID = [0.5, 0.25, 0.75].flatMap((x, _, all) => all.map((y): Spot => [x, y]));
+const MOST_HINTS = 8;
+const MOST_CHOICES = 6;
+
+export function hintsIn(html: string): Hints {
+  const captured = (pattern: RegExp): string[] =>
+    [...new Set([...html.matchAll(pattern)].map((match) => match.slice(1).join("")))].slice(0, MOST_HINTS);
+  return {
+    keys: captured(/["'](?:Key|Digit)(\w)["']|["'](\w)["']/g).map((key) => key.toLowerCase()),
+    answers: captured(
+      /(?:===?|(?:answer|correct|target|secret|solution)\w{0,9}["']?\s?[:=])\s?(?:["']([\w .-]{1,20})["']|(-?\d[\d.]{0,8}))/gi,
+    ),
+  };
+}
 
 export const click = (id: string): Move => ({ name: "a click", steps: [{ do: "click", id }, LEAVE] });
+export const enter = (id: string, value: string): Move => ({
+  name: "typing",
+  steps: [{ do: "set", id, value }, LEAVE],
+});
 
 const vary = (id: string, variant: number): Move => ({
   name: "a new value",
@@ -24,53 +49,60 @@ const vary = (id: string, variant: number): Move => ({
 });
 
 const key = (id: string, name: string): Move => ({
-  name: `the key ${name}`,
+  name: `the key ${name.replace(" ", "Space")}`,
   steps: [{ do: "focus", id }, { do: "hold", key: name }, FRAMES, { do: "release", key: name }, LEAVE],
 });
 
-function drag(id: string, spot?: Spot): Step[] {
+function drag(id: string, spot?: Spot): Move[] {
   const way = spot && spot[0] > 0.5 ? -1 : 1;
   const move: Step = { do: "move", by: [24 * way, 15 * way] };
-  return [{ do: "press", id, ...(spot && { spot }) }, FRAMES, move, move, FRAMES];
-}
-
-function surfaceMoves({ id, hears }: Control, handles: Spot[]): Move[] {
-  const hasPointer = id !== "body" && hears.some((type) => /click|mouse|pointer/.test(type));
-  const strokes = (hasPointer ? [GRID[0], ...handles, ...GRID.slice(1)] : []).flatMap((spot): Move[] => [
-    { name: "a drag", steps: drag(id, spot) },
-    { name: "a click", steps: [{ do: "lift" }, LEAVE] },
-  ]);
-  const keys = hears.some((type) => type.startsWith("key")) ? KEYS.map((name) => key(id, name)) : [];
-  const wheel: Move[] = hears.includes("wheel") ? [{ name: "the wheel", steps: [{ do: "wheel", id }, LEAVE] }] : [];
-  return [...strokes, ...keys, ...wheel, ...(id === "body" ? [] : [click(id)])];
-}
-
-function itemMoves({ id, hears, targets }: Control): Move[] {
-  const when = (pattern: RegExp, ...moves: Move[]): Move[] => (hears.some((type) => pattern.test(type)) ? moves : []);
-  const carries = targets.map((to): Move => ({ name: "a drag", steps: [{ do: "carry", id, to }, LEAVE] }));
   return [
-    click(id),
-    ...when(/dragstart/, ...carries),
-    ...(hears.includes("dragstart") ? [] : [{ name: "a drag", steps: [...drag(id), { do: "lift" } as const, LEAVE] }]),
-    ...when(/dblclick/, { name: "a double click", steps: [{ do: "double-click", id }, LEAVE] }),
-    ...when(/^key/, ...KEYS.map((name) => key(id, name))),
+    { name: "a drag", steps: [{ do: "press", id, ...(spot && { spot }) }, FRAMES, move, move, FRAMES] },
+    { name: "a click", steps: [LIFT, LEAVE] },
   ];
 }
 
-/** The ways in which a control is tried, the likeliest first. */
-export function movesFor(control: Control, handles: Spot[]): Move[] {
-  const { id, kind, isWired } = control;
-  if (!isWired || kind === "toggle") return [click(id)];
-  if (kind === "button") return [click(id), click(id), click(id)];
-  if (kind === "surface") return surfaceMoves(control, handles);
-  if (kind === "item") return itemMoves(control);
-  if (kind === "picker") return [vary(id, 0)];
-  if (kind === "text") return [vary(id, 0), key(id, "Enter"), vary(id, 1)];
-  return kind === "select" ? [vary(id, 0), vary(id, 0), vary(id, 0)] : [vary(id, 0), vary(id, 1)];
+/** The ways in which a control is tried, the likeliest first. `handles` are where a surface might be grabbed. */
+export function movesFor(control: Control, { keys }: Hints, handles: Spot[] = []): Move[] {
+  const { id, kind, isWired, isOptional, hears, targets, choices } = control;
+  const when = (pattern: RegExp, moves: Move[]): Move[] => (hears.some((type) => pattern.test(type)) ? moves : []);
+  const keyboard = when(
+    /^key/,
+    [...KEYS, ...keys].map((name) => key(id, name)),
+  );
+  const rarer = [
+    ...when(/dblclick/, [{ name: "a double click", steps: [{ do: "double-click", id }, LEAVE] }]),
+    ...when(/wheel/, [{ name: "the wheel", steps: [{ do: "wheel", id }, LEAVE] }]),
+  ];
+  if (!isWired) return [click(id)];
+  switch (kind) {
+    case "toggle":
+      return [click(id)];
+    case "button":
+      return [click(id), click(id), click(id), ...when(/down/, drag(id)), ...rarer];
+    case "item": {
+      const carries = targets.map((to): Move => ({ name: "a drag", steps: [{ do: "carry", id, to }, LEAVE] }));
+      const tip: Move[] = [
+        { name: "the pointer", steps: [{ do: "point", id }, FRAMES] },
+        { name: "the pointer", steps: [LEAVE] },
+      ];
+      const pull = hears.includes("dragstart") ? carries : drag(id);
+      return [click(id), ...pull, ...rarer, ...when(/over|enter|move/, tip), ...keyboard];
+    }
+    case "surface": {
+      // Libraries listen to everything on the whole page, whether or not the page has a use for it.
+      const spots = [GRID[0], ...handles, ...(isOptional ? [] : GRID.slice(1))];
+      const strokes =
+        id === "body" ? [] : when(/click|mouse|pointer/, [...spots.flatMap((spot) => drag(id, spot)), click(id)]);
+      return [...strokes, ...keyboard, ...rarer];
+    }
+    case "picker":
+      return [vary(id, 0)];
+    case "text":
+      return [vary(id, 0), key(id, "Enter"), vary(id, 1)];
+    case "select":
+      return Array.from({ length: Math.max(1, Math.min(choices - 1, MOST_CHOICES)) }, () => vary(id, 0));
+    default:
+      return [vary(id, 0), vary(id, 1), ...when(/click|up|down/, [click(id), key(id, "Enter")])];
+  }
 }
-
-/** A tip that shows while the pointer rests. The control's own looks must be masked for this. */
-export const hover = (id: string): Move[] => [
-  { name: "the pointer", steps: [{ do: "point", id }, FRAMES] },
-  { name: "the pointer", steps: [LEAVE] },
-];

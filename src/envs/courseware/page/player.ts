@@ -1,17 +1,16 @@
-import type { Browser } from "playwright-core";
 import { unreachable } from "../../../core/errors.ts";
-import { PageFault, type Site, Tab, type Viewport } from "../../../sandbox/browser-tab.ts";
-import { installClock } from "./inside/clock.ts";
-import { controlFinder, type Finder, type Spot } from "./inside/controls.ts";
-import { domTools } from "./inside/dom.ts";
-import { type Fields, fieldTools, type Stroke } from "./inside/fields.ts";
-import { installHost } from "./inside/host.ts";
-import { type Digest, type Painter, painter } from "./inside/paint.ts";
-import { type Reader, reader } from "./inside/reader.ts";
+import { type Browser, PageFault } from "../../../sandbox/browser.ts";
+import { Hands } from "../../../sandbox/browser-input.ts";
+import { type Site, Tab, type Viewport } from "../../../sandbox/browser-tab.ts";
+import type { Spot } from "./inside/aim.ts";
+import type { Stroke } from "./inside/fields.ts";
+import type { Digest } from "./inside/paint.ts";
+import { type Observer, type Pulse, SCRIPTS } from "./inside/scripts.ts";
 
 /** Steps name controls, not coordinates, so that they can be played again on a fresh load. */
 export type Step =
-  | { do: "wait"; ms: number }
+  /** Without `frames`, a long wait draws fewer frames a second. */
+  | { do: "wait"; ms: number; frames?: number }
   | { do: "click" | "double-click" | "click beside" | "wheel" | "focus"; id: string }
   | { do: "press" | "point"; id: string; spot?: Spot }
   | { do: "move"; by: [number, number] }
@@ -21,85 +20,95 @@ export type Step =
   | { do: "vary"; id: string; variant: number }
   | { do: "set"; id: string; value: string };
 
-type Observer = Painter & Finder & Fields & Reader;
-
-const SCRIPTS = {
-  // The driver cannot be replaced, and it closes over nothing that the page can reach.
-  main: `"use strict"; {
-    const clock = (${installClock})(), host = (${installHost})();
-    const drive = async (until, frame) =>
-      ({ __proto__: null, ...(await clock.advance(until, frame)), outputs: host.outputs(), hasWorker: host.hasWorker() });
-    Object.defineProperty(window, "__drive", { value: drive });
-  }`,
-  isolated: `{
-    const dom = (${domTools})();
-    const tools = [${painter}, ${controlFinder}, ${fieldTools}, ${reader}].map((make) => make(dom));
-    globalThis.observer = Object.assign({}, ...tools);
-    globalThis.loaded = new Promise((resolve) =>
-      addEventListener("readystatechange", () => document.readyState === "complete" && setTimeout(resolve), true));
-  }`,
-};
-
+export const FRAME_MS = 16;
 /** Virtual time between the load and the first look. */
 const SETTLE_MS = 300;
-/** A long wait draws fewer frames, not more. */
-const MOST_FRAMES = 20;
+const MOST_FRAMES = 10;
 /** Plays every animation of a page's entrance to its end. */
 const ENTRANCE_MS = 100_000;
+const MOST_ROUNDS = 10;
+const MOST_ERRORS = 10;
+const BUDGET_CPU_SECONDS = 40;
 
-/** One tab that plays steps with real input, and remembers them. */
+const isSameStep = (a: Step, b: Step | undefined): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+/** One tab that plays steps with real input on a virtual clock, and remembers them. */
 export class Player {
   history: Step[] = [];
-  /** Timers and animations that are waiting for time to pass. */
-  timers = 0;
-  animations = 0;
-  outputs: string[] = [];
-  hasWorker = false;
-  loads = 0;
+  /** Uncaught, since the last load. */
+  errors: string[] = [];
+  pulse: Pulse = { now: 0, timers: [], outputs: [], usesRealTime: false };
+  #animations = 0;
   #site: Site | undefined;
+  #cpuAtStart = 0;
   #isLoaded = false;
-  #now = 0;
+  #isNewPage = false;
   /** The last look, if no step has come since. */
-  #digest: string | undefined;
-  #looks = false;
-  #pointer: [number, number] = [0, 0];
-  #isPressed = false;
-  readonly #held = new Set<string>();
+  #digest: Digest | undefined;
 
-  private constructor(readonly tab: Tab) {}
+  private constructor(
+    readonly tab: Tab,
+    readonly hands: Hands,
+    public viewport: Viewport,
+  ) {}
 
   static async open(browser: Browser, viewport: Viewport): Promise<Player> {
-    return new Player(await Tab.open(browser, viewport, SCRIPTS));
+    const tab = await Tab.open(browser, viewport, SCRIPTS);
+    const player = new Player(tab, await Hands.of(tab), viewport);
+    tab.on("Runtime.executionContextsCleared", () => player.errors.splice(0));
+    tab.on("Runtime.exceptionThrown", ({ exceptionDetails: { exception, text } }) => {
+      const said = String(exception?.description ?? exception?.value ?? text);
+      if (player.errors.length < MOST_ERRORS) player.errors.push(said.slice(0, 300).split("\n")[0]);
+    });
+    await tab.send("Runtime.enable");
+    return player;
+  }
+
+  /** Something is waiting for time to pass. */
+  get isBusy(): boolean {
+    return this.pulse.timers.length + this.#animations > 0 || this.pulse.usesRealTime;
+  }
+
+  /** The page has had its share of processor time, and is scored on what was found so far. */
+  get isOverdue(): boolean {
+    return this.tab.browser.cpuSeconds - this.#cpuAtStart > BUDGET_CPU_SECONDS;
   }
 
   /** The page is loaded by the next `reach`. */
-  async begin(site: Site, viewport: Viewport): Promise<void> {
-    [this.#site, this.#isLoaded, this.loads] = [site, false, 0];
-    const { page, session } = this.tab;
-    const isResized = JSON.stringify(page.viewportSize()) !== JSON.stringify(viewport);
-    await this.tab.watch(
-      Promise.all([session.send("Page.resetNavigationHistory"), isResized && page.setViewportSize(viewport)]),
-    );
+  begin(site: Site, viewport: Viewport): void {
+    [this.#site, this.viewport, this.#isLoaded, this.#isNewPage] = [site, viewport, false, true];
+    this.#cpuAtStart = this.tab.browser.cpuSeconds;
+  }
+
+  /** Leaves the page no way to go on working. */
+  async end(): Promise<void> {
+    if (this.#isNewPage) return;
+    await this.hands.letGo();
+    await this.tab.send("Emulation.setScriptExecutionDisabled", { value: true });
+  }
+
+  /** Its state is no longer that of its history. */
+  spoil(): void {
+    this.#isLoaded = false;
   }
 
   ask<Name extends keyof Observer>(
     name: Name,
     ...args: Parameters<Observer[Name]>
   ): Promise<Awaited<ReturnType<Observer[Name]>>> {
-    return this.tab.evaluate("isolated", `observer.${name}(...${JSON.stringify(args)})`);
+    // As text: the protocol is slow to carry a tree of objects.
+    const call = `Promise.resolve(observer.${name}(...${JSON.stringify(args)})).then((result) => JSON.stringify([result]))`;
+    return this.tab.evaluate<string>("isolated", call).then((text) => JSON.parse(text)[0] ?? undefined);
   }
 
   /** Whether `history` goes on from what has been played. */
   leadsTo(history: readonly Step[]): boolean {
-    return (
-      this.#isLoaded && this.history.every((step, index) => JSON.stringify(step) === JSON.stringify(history[index]))
-    );
+    return this.#isLoaded && this.history.every((step, index) => isSameStep(step, history[index]));
   }
 
   /** Brings the page to the state after `history`, by a fresh load if need be. */
   async reach(history: readonly Step[]): Promise<void> {
     if (!this.leadsTo(history)) {
-      this.#looks = history.length === 0;
       await this.#load();
       this.history = [];
     }
@@ -107,133 +116,123 @@ export class Player {
   }
 
   async play(steps: readonly Step[]): Promise<void> {
-    for (const [index, step] of steps.entries()) {
-      [this.#digest, this.#looks] = [undefined, index === steps.length - 1];
+    for (const step of steps) {
+      this.#digest = undefined;
       await this.#perform(step);
-      this.history.push(step);
+      this.history = [...this.history, step];
       // A reset button may simply load the page again.
       if (this.tab.leaving === "reload") await this.#load();
     }
   }
 
-  async digest(isFresh = false): Promise<Digest> {
-    if (isFresh || this.#digest === undefined) this.#digest = await this.ask("digest");
-    return JSON.parse(this.#digest);
+  async digest(isThorough = false): Promise<Digest> {
+    if (isThorough || !this.#digest) this.#digest = await this.ask("digest", isThorough);
+    return this.#digest;
+  }
+
+  /** Scrolls to a control and lets the page notice. False if it cannot be operated now. */
+  async approach(id: string): Promise<boolean> {
+    const { isReached, hasScrolled } = await this.ask("approach", id);
+    if (hasScrolled) await this.notice();
+    return isReached;
+  }
+
+  /** Lets the page learn of a change of its view. No time passes. */
+  async notice(): Promise<void> {
+    this.#digest = undefined;
+    await this.tab.frame();
+    await this.tab.frame();
+    await this.#wait(0);
   }
 
   async #load(): Promise<void> {
     const { tab } = this;
-    // Input that is still held would reach the next document.
-    for (const key of this.#held) await this.#perform({ do: "release", key });
-    if (this.#isPressed) await this.#mouse("mouseReleased");
-    if (this.#pointer[0] >= 0) await this.#mouse("mouseMoved", [-9, -9]);
-    await tab.load(this.#site as Site);
-    [this.#now, this.#isLoaded] = [0, true];
-    this.loads++;
-    await tab.evaluate("isolated", "loaded.then(() => document.fonts.ready).then(() => {})");
-    await this.#wait(SETTLE_MS, ENTRANCE_MS);
+    await tab.load(this.#site as Site, async () => {
+      if (!this.#isNewPage) return this.hands.letGo();
+      await tab.resize(this.viewport);
+      await tab.send("Page.resetNavigationHistory");
+      await tab.send("Emulation.setScriptExecutionDisabled", { value: false });
+    });
+    [this.pulse.now, this.#isLoaded, this.#isNewPage, this.#digest] = [0, true, false, undefined];
+    await tab.frame();
+    await this.#wait(SETTLE_MS, MOST_FRAMES / 2, ENTRANCE_MS);
     if (tab.leaving !== undefined && tab.leaving !== "reload") throw new PageFault("crash", "it navigates away");
     tab.leaving = undefined;
   }
 
-  async #wait(ms: number, animationMs = ms): Promise<void> {
-    const until = this.#now + ms;
-    // No time, no frame: only one of two twins may be asked for that.
-    const frame = ms === 0 ? Infinity : Math.max(16, Math.ceil(ms / MOST_FRAMES));
-    const call = `__drive(${until}, ${frame})`;
-    // Bounded, since a page can always have more to do or to fetch.
-    for (let slices = 0, rounds = 0; ; slices++) {
-      if (slices > 100) throw new PageFault("hang", "its timers never let it rest");
-      const state = await this.tab.evaluate<{ now: number; timers: number; outputs: string[]; hasWorker: boolean }>(
-        "main",
-        call,
+  /** Runs the page's timers up to `until`, and lets what they fetch arrive. */
+  async #drive(until: number, frame: number): Promise<void> {
+    for (let round = 0; round < MOST_ROUNDS; ) {
+      const { now, timers, outputs, usesRealTime } = JSON.parse(
+        await this.tab.evaluate<string>("main", `__drive(${until}, ${frame})`),
       );
-      this.timers = Number(state.timers);
-      this.outputs = Array.isArray(state.outputs) ? state.outputs.map(String) : [];
-      this.hasWorker = state.hasWorker === true;
-      if (state.now < until) continue;
-      if (++rounds > 10 || !(await this.tab.finishRequests())) break;
-      await this.tab.evaluate(
-        "isolated",
-        "new Promise(requestAnimationFrame).then(() => document.fonts.ready).then(() => {})",
-      );
+      this.pulse = { now, timers, outputs, usesRealTime };
+      if (this.tab.browser.cpuSeconds - this.#cpuAtStart > 2 * BUDGET_CPU_SECONDS)
+        throw new PageFault("hang", "its timers never let it rest");
+      if (now < until) continue;
+      if (!(await this.tab.finishRequests())) return;
+      round++;
+      await this.tab.frame();
+      await this.ask("fontsReady");
     }
-    this.#now = until;
-    [this.animations, this.#digest] = await this.ask("settle", animationMs, this.#looks);
   }
 
-  #mouse(type: "mouseMoved" | "mousePressed" | "mouseReleased", at = this.#pointer, clickCount = 1): Promise<unknown> {
-    this.#pointer = at;
-    if (type !== "mouseMoved") this.#isPressed = type === "mousePressed";
-    const button = this.#isPressed || type === "mouseReleased" ? "left" : "none";
-    const event = { type, x: at[0], y: at[1], button, buttons: +this.#isPressed, clickCount } as const;
-    return this.tab.watch(this.tab.session.send("Input.dispatchMouseEvent", event));
-  }
-
-  async #click(at: [number, number] | undefined, clickCount = 1): Promise<void> {
-    if (!at) return;
-    const types = ["mouseMoved", "mousePressed", "mouseReleased"] as const;
-    await Promise.all(types.map((type) => this.#mouse(type, at, clickCount)));
+  async #wait(ms: number, frames = MOST_FRAMES, animationMs = ms): Promise<void> {
+    const until = this.pulse.now + ms;
+    // No time, no frame: only one of two twins may be asked for that.
+    const frame = ms === 0 ? Infinity : Math.max(FRAME_MS, Math.floor(ms / frames));
+    await this.#drive(until, frame);
+    for (let round = 0; round < MOST_ROUNDS; round++) {
+      const { running, hasEnded } = await this.ask("animate", round === 0 ? animationMs : 0);
+      this.#animations = running;
+      if (!hasEnded) break;
+      // Their end events come with a real frame, and may start more.
+      await this.tab.frame();
+      await this.#drive(until, Infinity);
+    }
   }
 
   async #strike(stroke: Stroke): Promise<void> {
-    const { keyboard } = this.tab.page;
-    if (stroke) await this.tab.watch("key" in stroke ? keyboard.press(stroke.key) : keyboard.type(stroke.text));
-  }
-
-  async #carry(id: string, to: string): Promise<void> {
-    const { mouse } = this.tab.page;
-    const from = await this.ask("aim", id);
-    if (!from) return;
-    // Playwright's own mouse knows how to start a native drag.
-    await mouse.move(...from);
-    await mouse.down();
-    await mouse.move(from[0] + 8, from[1] + 8);
-    await mouse.move(...((await this.ask("aim", to)) ?? from), { steps: 2 });
-    await mouse.up();
-    this.#pointer = from;
+    if (stroke) await this.hands.type("key" in stroke ? [stroke.key] : stroke.text);
   }
 
   async #perform(step: Step): Promise<unknown> {
-    const { tab } = this;
+    const { hands } = this;
     switch (step.do) {
       case "wait":
-        return this.#wait(step.ms);
+        return this.#wait(step.ms, step.frames);
       case "click":
       case "double-click":
-        return this.#click(await this.ask("aim", step.id), step.do === "click" ? 1 : 2);
-      case "click beside":
-        return this.#click(await this.ask("beside", step.id));
+      case "click beside": {
+        const at = await this.ask(step.do === "click beside" ? "beside" : "aim", step.id);
+        return at && hands.click(at, step.do === "double-click" ? 2 : 1);
+      }
       case "point":
       case "press":
       case "wheel": {
         const at = await this.ask("aim", step.id, ...("spot" in step ? [step.spot] : []));
-        if (!at) return;
-        await this.#mouse("mouseMoved", at);
-        if (step.do === "press") await this.#mouse("mousePressed");
-        if (step.do !== "wheel") return;
-        const wheel = { type: "mouseWheel", x: at[0], y: at[1], deltaX: 0, deltaY: -240 } as const;
-        return tab.watch(tab.session.send("Input.dispatchMouseEvent", wheel));
+        return at && hands[step.do === "point" ? "move" : step.do](at);
       }
       case "move":
-        return (
-          this.#isPressed && this.#mouse("mouseMoved", [this.#pointer[0] + step.by[0], this.#pointer[1] + step.by[1]])
-        );
+        return hands.isPressed && hands.move([hands.pointer[0] + step.by[0], hands.pointer[1] + step.by[1]]);
+      case "carry": {
+        const from = await this.ask("aim", step.id);
+        if (!from) return;
+        await hands.press(from);
+        for (const by of [8, 12]) await hands.move([from[0] + by, from[1] + by]);
+        await hands.move((await this.ask("aim", step.to)) ?? from);
+        return hands.lift();
+      }
       case "lift":
-        return this.#isPressed && this.#mouse("mouseReleased");
-      case "carry":
-        return tab.watch(this.#carry(step.id, step.to));
+        return hands.lift();
       case "leave":
-        await Promise.all([this.#pointer[0] >= 0 && this.#mouse("mouseMoved", [-9, -9]), this.ask("release")]);
+        await Promise.all([hands.withdraw(), this.ask("release")]);
         return this.#wait(0);
       case "focus":
         return this.ask("focus", step.id);
       case "hold":
-        this.#held.add(step.key);
-        return tab.watch(tab.page.keyboard.down(step.key));
       case "release":
-        this.#held.delete(step.key);
-        return tab.watch(tab.page.keyboard.up(step.key));
+        return hands[step.do](step.key);
       case "vary":
         return (await this.ask("aim", step.id)) && this.#strike(await this.ask("vary", step.id, step.variant));
       case "set":

@@ -1,5 +1,6 @@
+import { PageFault } from "../../../sandbox/browser.ts";
 import { BrowserPool } from "../../../sandbox/browser-pool.ts";
-import { PageFault } from "../../../sandbox/browser-tab.ts";
+import { hintsIn } from "./gestures.ts";
 import type { ControlKind } from "./inside/controls.ts";
 import type { Step } from "./player.ts";
 import { type Finding, Search } from "./search.ts";
@@ -15,7 +16,7 @@ export interface ControlReport {
   kind: ControlKind;
   label: string;
   evidence: string;
-  /** The reward overlooks it when it is dead: it may be no control, need input that cannot be guessed, or be disabled. */
+  /** The reward overlooks it when it is dead: it may be no control, need input that cannot be guessed, or be locked. */
   optional: boolean;
 }
 
@@ -33,76 +34,79 @@ export interface Survey extends Operation {
   text: string;
   opening: Step[];
   /** How each control is reached. */
-  origins: Record<string, Step[]>;
+  origins: Record<string, readonly Step[] | undefined>;
 }
 
-const PAGES_A_TAB = 100;
-const pool = new BrowserPool(Twins.open, PAGES_A_TAB);
+const PAGES_A_BROWSER = 100;
+const pool = new BrowserPool(Twins.open, PAGES_A_BROWSER);
 
-/** Runs `work` on a page. What the page does to its tab ends in `onFault`; a fault of ours is thrown. */
+/** Runs `work` on a page, loaded in one view. What the page does to its browser ends in `onFault`; a fault of ours is thrown. */
 export async function withPage<T>(
-  html: string,
+  { html, view = "desktop", signal }: { html: string; view?: keyof typeof VIEWPORTS; signal?: AbortSignal },
   work: (twins: Twins, site: PageSite) => Promise<T>,
   onFault: (fault: PageFault) => T,
 ): Promise<T> {
-  for (let isRetry = false; ; isRetry = true) {
-    try {
-      return await pool.use((twins) => work(twins, new PageSite(html)));
-    } catch (error) {
-      if (!(error instanceof PageFault)) throw error;
-      // A tab can die of something else than its page, but hardly twice.
-      if (error.kind === "hang" || isRetry) return onFault(error);
-    }
+  try {
+    return await pool.use(async (twins) => {
+      const site = new PageSite(html);
+      await twins.begin(site, VIEWPORTS[view]);
+      const result = await work(twins, site);
+      await twins.both((player) => player.end());
+      return result;
+    }, signal);
+  } catch (error) {
+    if (error instanceof PageFault) return onFault(error);
+    throw error;
   }
 }
 
-function reportOf({ control, evidence, isBlocked, wasEnabled }: Finding, isCutShort: boolean): ControlReport {
+function reportOf({ control, origin, tried, wasReached, evidence }: Finding): ControlReport {
   const { id, kind, label, isOptional, isWired } = control;
-  const blocked = isCutShort
-    ? "the page is too slow for it to be tried"
-    : "it is covered or disabled in every state tried";
-  const dead = isBlocked ? blocked : isWired ? "nothing that can be seen or heard changes" : "nothing listens to it";
-  return {
-    id,
-    verdict: evidence ? "live" : "dead",
-    kind,
-    label,
-    evidence: evidence ?? dead,
-    optional: isOptional || (isBlocked && !wasEnabled),
+  const whyDead = (): string => {
+    if (!origin) return "it is hidden or disabled in every state tried";
+    if (tried.size === 0) return "the page is too slow for it to be tried";
+    if (!wasReached) return "no pointer reaches it in any state tried";
+    return isWired ? "nothing that can be seen or heard changes" : "nothing listens to it";
   };
+  const verdict = evidence ? "live" : "dead";
+  return { id, verdict, kind, label, evidence: evidence ?? whyDead(), optional: isOptional || !origin };
 }
 
 async function operate(twins: Twins, site: PageSite, reads: boolean): Promise<Survey> {
-  await twins.begin(site, VIEWPORTS.desktop);
-  await twins.reach([]);
-  const thrown = [...twins.acted.tab.errors];
-  const search = new Search(twins, { reads });
+  const { acted } = twins;
+  const thrown = [...acted.errors];
+  const search = new Search(twins, hintsIn(site.html), { reads });
   await search.run();
   const findings = [...search.findings.values()];
-  const controls = findings
-    .filter(({ control, evidence }) => evidence || control.id !== "body" || findings.length === 1)
-    .map((finding) => reportOf(finding, search.isCutShort));
+  const listed = findings.filter(({ control, evidence }) => evidence || control.id !== "body" || findings.length === 1);
+  const controls = listed.map(reportOf);
   const errors = [...thrown, ...[...site.missing].map((url) => `${url} does not exist`)];
   const [unsupplied] = site.unsupplied;
-  const isWhole =
-    search.live.length > 0 && thrown.length === 0 && controls.every((c) => c.optional || c.verdict === "live");
+  const isAlive = search.live.length > 0;
   // A page that works without the library is scored, or naming one would be a way out of any score.
-  if (unsupplied && !isWhole) throw new Error(`a library could not be supplied: ${unsupplied}`);
+  if (unsupplied && !(isAlive && thrown.length === 0 && controls.every((c) => c.optional || c.verdict === "live")))
+    throw new Error(`a library could not be supplied: ${unsupplied}`);
   const origins = Object.fromEntries(findings.map(({ control, origin }) => [control.id, origin]));
   const found = { controls, errors, text: [...search.lines].join("\n"), opening: search.opening, origins };
-  if (search.live.length > 0) return { hardFail: null, ...found };
-  if (thrown.length > 0) return { hardFail: "crash", reason: errors.join("; "), ...found };
-  if (await twins.twin.ask("isBlank")) return { hardFail: "blank", reason: "nothing is shown", ...found };
-  return controls.length > 0
+  if (isAlive) return { hardFail: null, ...found };
+  const isBlank = await acted.ask("isBlank");
+  const hasControls = listed.some(({ control }) => control.isShown);
+  if (thrown.length > 0 || (site.lacksScript && (isBlank || hasControls)))
+    return { hardFail: "crash", reason: errors.join("; "), ...found };
+  if (isBlank) return { hardFail: "blank", reason: "nothing is shown", ...found };
+  return hasControls
     ? { hardFail: "unresponsive", reason: "no control does anything", ...found }
     : { hardFail: null, ...found };
 }
 
 /** Operates a page in the desktop view. */
-export function surveyPage(html: string, { reads = false } = {}): Promise<Survey> {
+export function surveyPage(
+  html: string,
+  { reads = false, signal }: { reads?: boolean; signal?: AbortSignal } = {},
+): Promise<Survey> {
   const nothing = { controls: [], errors: [], text: "", opening: [], origins: {} };
   return withPage(
-    html,
+    { html, signal },
     (twins, site) => operate(twins, site, reads),
     ({ kind, message }) => ({ hardFail: kind, reason: message, ...nothing }),
   );

@@ -1,17 +1,18 @@
-import { click, hover, type Move, movesFor } from "./gestures.ts";
+import { click, enter, type Hints, type Move, movesFor } from "./gestures.ts";
 import type { Control } from "./inside/controls.ts";
-import type { Step } from "./player.ts";
-import type { Effect, Experiment, Twins } from "./twins.ts";
+import { differing } from "./leads.ts";
+import { FRAME_MS, type Step } from "./player.ts";
+import { runTrial, type Wait } from "./trial.ts";
+import type { Twins } from "./twins.ts";
 
 export interface Finding {
   control: Control;
-  /** How the page was when the control was first there to be used. */
-  origin: Step[];
+  /** How the page was when the control was first there to be used. None if it never was. */
+  origin?: readonly Step[];
   /** What had been done before each of its trials. */
   tried: Set<string>;
-  /** It has been covered, hidden or disabled at every trial. */
-  isBlocked: boolean;
-  wasEnabled: boolean;
+  /** It could be operated at some trial. */
+  wasReached: boolean;
   /** Set once it has shown an effect. */
   evidence?: string;
 }
@@ -21,19 +22,20 @@ const STEPS = /next|step|continue|下一|继续/i;
 const UNDOES = /reset|restart|clear|again|^\W*(?:pause|stop)|重置|重新|清|暂停|停止/i;
 const INPUTS = ["toggle", "slider", "select", "number", "text", "picker"];
 
-const FIRST_WAITS = [450, 2000];
-const RETRY_WAITS = [450];
+const wait = (ms: number, frames?: number): Wait => ({ do: "wait", ms, frames });
+const FIRST_WAITS = [wait(450), wait(2000)];
+const RETRY_WAITS = [wait(450, 5)];
+/** With every frame, for a page that counts frames. */
+const LAST_WAITS = [wait(3000, 3000 / FRAME_MS)];
+const LOADING_SCREEN = wait(5000, 20);
 const MOST_CONTROLS = 80;
-const MOST_PREFIXES = 8;
+const MOST_PREFIXES = 12;
 const MOST_STEPS = 12;
 const MOST_RETRIES = 80;
-/** Of the acted tab. A page that is this slow is scored on what was found so far. */
-const MOST_CPU_SECONDS = 20;
 
 const inputsIn = (history: readonly Step[]): string => JSON.stringify(history.filter((step) => step.do !== "wait"));
-const nameOf = ({ id, label }: Control): string => `${label} ${id.startsWith("#") && !id.includes(" ") ? id : ""}`;
-const starts = (control: Control): boolean =>
-  control.kind === "button" && STARTS.test(nameOf(control)) && !UNDOES.test(control.label);
+const starts = ({ kind, id, label }: Control): boolean =>
+  kind === "button" && STARTS.test(`${label} ${id.includes(" ") ? "" : id}`) && !UNDOES.test(`${label} ${id}`);
 
 /** Looks for a state in which each control does something: live in any reachable state is live. */
 export class Search {
@@ -41,15 +43,14 @@ export class Search {
   /** The lines of text that were readable in some state, if they were asked for. */
   readonly lines = new Set<string>();
   /** Leads past the start screen, and to the end of a walkthrough. */
-  opening: Step[] = [];
-  /** The budget ran out before the search did. */
-  isCutShort = false;
-  #cpuAtStart = 0;
+  readonly opening: Step[] = [];
   #retries = 0;
-  #needsPlacebo: boolean | undefined;
+  /** Whether a click on nothing has an effect, by what listens to it. */
+  readonly #placebos = new Map<string, boolean>();
 
   constructor(
     readonly twins: Twins,
+    readonly hints: Hints,
     readonly options: { reads?: boolean; stopsAtFirst?: boolean },
   ) {}
 
@@ -57,228 +58,221 @@ export class Search {
     return [...this.findings.values()].filter(({ evidence }) => evidence !== undefined);
   }
 
+  #isPending({ evidence, origin }: Finding): boolean {
+    if (this.twins.acted.isOverdue || (this.options.stopsAtFirst && this.live.length > 0)) return false;
+    return evidence === undefined && origin !== undefined;
+  }
+
   get #pending(): Finding[] {
-    if (this.isCutShort || (this.options.stopsAtFirst && this.live.length > 0)) return [];
-    return [...this.findings.values()].filter(({ evidence }) => evidence === undefined);
+    return [...this.findings.values()].filter((finding) => this.#isPending(finding));
   }
 
   /** Dead so far, but with something behind it that another state could wake. */
   get #hopeful(): Finding[] {
     if (this.#retries >= MOST_RETRIES) return [];
     const isIdle = ({ kind, isOptional }: Control): boolean => kind === "surface" && isOptional && this.live.length > 0;
-    return this.#pending.filter(
-      ({ control, isBlocked, wasEnabled }) => wasEnabled && (control.isWired || isBlocked) && !isIdle(control),
-    );
+    return this.#pending.filter(({ control, wasReached }) => (control.isWired || !wasReached) && !isIdle(control));
+  }
+
+  get #isAnyLocked(): boolean {
+    return [...this.findings.values()].some(({ origin }) => origin === undefined);
   }
 
   async run(): Promise<void> {
-    const { twins } = this;
-    await twins.reach([]);
-    this.#cpuAtStart = await twins.acted.tab.cpuSeconds();
     await this.#discover();
-    if (this.findings.size === 0) await this.#outwait();
     await this.#tryNew();
-    if (this.#pending.some(({ isBlocked }) => isBlocked)) await this.#outwait();
+    if (this.live.length === 0 || this.#pending.some(({ wasReached }) => !wasReached)) await this.#outwait();
     await this.#tryAtOrigin();
     await this.#tryWithButtons();
     await this.#tryAfterOthers();
+    if (this.#isAnyLocked) await this.#outwait();
+    if (this.live.length === 0) await this.#tryPatiently();
   }
 
-  /** Sits out a loading screen. */
   async #outwait(): Promise<void> {
-    if (!this.twins.isBusy) return;
-    await this.twins.play([{ do: "wait", ms: 4000 }]);
+    const { acted } = this.twins;
+    if (!acted.isBusy || acted.isOverdue) return;
+    await acted.play([LOADING_SCREEN]);
     await this.#discover();
-    for (const finding of this.#pending) if (finding.isBlocked) await this.#try(finding, FIRST_WAITS);
+    for (const finding of this.#pending) if (!finding.wasReached) await this.#try(finding, FIRST_WAITS);
     await this.#tryNew();
   }
 
-  /** True if there are controls that were not known. */
-  async #discover(): Promise<boolean> {
+  async #discover(): Promise<void> {
     const { acted } = this.twins;
-    const known = this.findings.size;
     for (const control of await acted.ask("controls")) {
-      const finding = this.findings.get(control.id);
-      if (finding && !finding.wasEnabled && !control.isDisabled) {
-        finding.wasEnabled = true;
-        finding.origin = [...acted.history];
-        finding.tried.clear();
-      }
-      if (finding) finding.control = { ...control, isWired: control.isWired || finding.control.isWired };
-      else if (this.findings.size < MOST_CONTROLS)
-        this.findings.set(control.id, {
-          control,
-          origin: [...acted.history],
-          tried: new Set(),
-          isBlocked: true,
-          wasEnabled: !control.isDisabled,
-        });
+      const finding = this.findings.get(control.id) ?? { control, tried: new Set(), wasReached: false };
+      if (!this.findings.has(control.id) && this.findings.size >= MOST_CONTROLS) continue;
+      this.findings.set(control.id, finding);
+      if (!control.isShown) continue;
+      finding.control = { ...control, isWired: control.isWired || finding.control.isWired };
+      if (!control.isDisabled) finding.origin ??= acted.history;
     }
     if (this.options.reads)
       for (const line of (await acted.ask("read", "html"))?.split("\n") ?? []) this.lines.add(line);
-    return this.findings.size > known;
   }
 
-  async #goTo(history: Step[]): Promise<void> {
-    if ((await this.#hasBudget()) && inputsIn(this.twins.twin.history) !== inputsIn(history))
-      await this.twins.reach(history);
+  async #goTo(history: readonly Step[] = []): Promise<void> {
+    const { acted } = this.twins;
+    if (!acted.isOverdue && inputsIn(acted.history) !== inputsIn(history)) await acted.reach(history);
   }
 
-  /** Walks on through the controls that have had no trial, keeping the state that each leaves where that is free. */
+  /** Walks on through the controls that have had no trial, keeping the state that each leaves. */
   async #tryNew(): Promise<void> {
     const rank = ({ control }: Finding): number =>
       starts(control) ? 0 : !control.isWired ? 4 : control.kind === "surface" ? 3 : UNDOES.test(control.label) ? 2 : 1;
     for (;;) {
       const fresh = this.#pending.filter(({ tried }) => tried.size === 0).sort((a, b) => rank(a) - rank(b));
       if (fresh.length === 0) return;
-      for (const finding of fresh) if (this.#pending.includes(finding)) await this.#try(finding, FIRST_WAITS);
+      for (const finding of fresh) await this.#try(finding, FIRST_WAITS);
       // Those that the walk has hidden or locked are met where they were first seen.
       for (const finding of fresh) {
-        if (!finding.isBlocked || !this.#pending.includes(finding)) continue;
-        await this.#try(finding, FIRST_WAITS);
-        if (!finding.isBlocked || !finding.wasEnabled || finding.tried.has(inputsIn(finding.origin))) continue;
+        if (!finding.wasReached) await this.#try(finding, FIRST_WAITS);
+        if (finding.wasReached || !this.#isPending(finding) || finding.tried.has(inputsIn(finding.origin ?? [])))
+          continue;
         await this.#goTo(finding.origin);
         await this.#try(finding, FIRST_WAITS);
       }
     }
   }
 
+  /** The walk may have paused or hidden what a control acts on. */
   async #tryAtOrigin(): Promise<void> {
     for (const finding of this.#hopeful) {
-      if (finding.isBlocked || finding.tried.has(inputsIn(finding.origin)) || !this.#hopeful.includes(finding))
-        continue;
-      this.#retries++;
+      if (!finding.wasReached || finding.tried.has(inputsIn(finding.origin ?? []))) continue;
       await this.#goTo(finding.origin);
-      await this.#try(finding, RETRY_WAITS);
+      await this.#retry(finding);
     }
     await this.#tryNew();
   }
 
   /** An editor shows nothing until Run. The dead inputs are tried together, and one by one only if that shows. */
   async #tryWithButtons(): Promise<void> {
-    const inputs = this.#hopeful.filter(({ control, isBlocked }) => INPUTS.includes(control.kind) && !isBlocked);
+    const inputs = this.#hopeful.filter(({ control, wasReached }) => INPUTS.includes(control.kind) && wasReached);
     const buttons = this.live
-      .filter(({ control }) => /button|item/.test(control.kind) && !UNDOES.test(control.label))
+      .filter(({ control }) => control.kind === "button" || control.kind === "item")
+      .sort((a, b) => +UNDOES.test(a.control.label) - +UNDOES.test(b.control.label))
       .slice(0, MOST_PREFIXES)
       .map(({ control: { id } }): Move => {
-        const steps = [...click(id).steps, { do: "wait", ms: 450 } as const];
-        return { name: `a new value and a click on ${id}`, steps, isShared: true };
+        return {
+          name: `a new value and a click on ${id}`,
+          steps: [...click(id).steps, ...RETRY_WAITS],
+          isShared: true,
+        };
       });
-    const shows = async (some: Finding[]): Promise<Effect | undefined> => {
-      const { twins } = this;
-      await this.#goTo(some[some.length - 1].origin);
-      if (!twins.isInStep) await twins.reach(withoutIdling(twins.twin.history));
-      const subjects = some.map(({ control }) => control);
-      const moves = [...subjects.map((control) => movesFor(control, [])[0]), ...buttons];
-      const effect = await twins.run({ subjects, moves, waits: FIRST_WAITS });
-      return effect && (await twins.confirms(effect, twins.twin.history)) ? effect : undefined;
+    const shows = async (some: Finding[], moves: Move[]): Promise<string | undefined> => {
+      if (this.twins.acted.isOverdue) return undefined;
+      await this.#goTo(some.at(-1)?.origin);
+      await this.twins.acted.approach(some[0].control.id);
+      return runTrial(this.twins, { subjects: some.map(({ control }) => control), moves, waits: FIRST_WAITS });
     };
-    if (buttons.length === 0 || inputs.length === 0 || (inputs.length > 1 && !(await shows(inputs)))) return;
-    for (const finding of inputs) if (await this.#hasBudget()) finding.evidence = (await shows([finding]))?.evidence;
+    const changed = (some: Finding[]): Move[] => [
+      ...some.map(({ control }) => movesFor(control, this.hints)[0]),
+      ...buttons,
+    ];
+    if (buttons.length === 0 || inputs.length === 0) return;
+    if (inputs.length === 1 || (await shows(inputs, changed(inputs))))
+      for (const finding of inputs) finding.evidence = await shows([finding], changed([finding]));
+    // A quiz answers every wrong entry alike.
+    for (const finding of inputs
+      .filter(({ control, evidence }) => !evidence && /text|number/.test(control.kind))
+      .slice(0, 3)) {
+      const guesses = this.hints.answers.flatMap((answer) => [
+        enter(finding.control.id, answer),
+        ...buttons.slice(0, 1),
+      ]);
+      if (guesses.length > 0) finding.evidence = await shows([finding], guesses);
+    }
+    if (inputs.some(({ evidence }) => evidence)) await this.#discover();
   }
 
   /** Clear needs Run, and a tab needs another tab. */
   async #tryAfterOthers(): Promise<void> {
+    const { acted } = this.twins;
     const done = new Set<Finding>();
     while (this.#hopeful.length > 0 && done.size < MOST_PREFIXES) {
-      const next = this.live.find((finding) => !done.has(finding) && finding.control.kind !== "surface");
+      const next = this.live.find((finding) => !done.has(finding));
       if (!next) return;
       done.add(next);
-      if (!(await this.twins.approach(next.control.id))) await this.#goTo(next.origin);
-      await this.twins.play(movesFor(next.control, [])[0].steps);
-      if (this.twins.isBusy) await this.twins.play([{ do: "wait", ms: 200 }]);
-      await this.#discover();
-      for (const finding of this.#hopeful.filter(({ tried }) => tried.size > 0)) {
-        this.#retries++;
-        await this.#try(finding, finding.isBlocked ? FIRST_WAITS : RETRY_WAITS);
+      if (!(await acted.approach(next.control.id))) await this.#goTo(next.origin);
+      const moves = movesFor(next.control, this.hints);
+      for (const { steps } of next.control.kind === "select" ? moves : moves.slice(0, 1)) {
+        await acted.play([...steps, { do: "lift" }, { do: "leave" }]);
+        if (acted.isBusy) await acted.play([wait(200, 4)]);
+        await this.#discover();
+        for (const finding of this.#hopeful) if (finding.tried.size > 0) await this.#retry(finding);
+        await this.#tryNew();
       }
-      await this.#tryNew();
     }
   }
 
-  async #hasBudget(): Promise<boolean> {
-    const { tab } = this.twins.acted;
-    this.isCutShort ||=
-      this.twins.isOverdue || (await tab.watch(tab.cpuSeconds())) - this.#cpuAtStart > MOST_CPU_SECONDS;
-    return !this.isCutShort;
+  /** Before a page is called unresponsive, all its controls get time. */
+  async #tryPatiently(): Promise<void> {
+    for (const finding of this.#hopeful.slice(0, 4))
+      if (this.twins.acted.isBusy) await this.#try(finding, LAST_WAITS, 1);
+    await this.#tryNew();
+  }
+
+  #retry(finding: Finding): Promise<void> {
+    this.#retries++;
+    if (!finding.wasReached) return this.#try(finding, FIRST_WAITS);
+    return this.#try(finding, RETRY_WAITS, finding.control.kind === "surface" ? undefined : 1);
   }
 
   /** Whether the page answers a click on nothing, as a page-wide counter does. */
-  async #answersAnyClick(id: string): Promise<boolean> {
-    const { twins } = this;
-    if (!(await twins.acted.ask("isOverheard", id))) return false;
-    const moves: Move[] = [{ name: "", steps: [{ do: "click beside", id }, { do: "leave" }] }];
-    if (this.#needsPlacebo !== undefined) return this.#needsPlacebo;
-    this.#needsPlacebo =
-      (await twins.run({ subjects: [], moves: [...moves, ...moves], waits: RETRY_WAITS })) !== undefined;
-    if (this.#needsPlacebo) await twins.reach(twins.twin.history);
-    await twins.approach(id);
-    return this.#needsPlacebo;
+  async #needsPlacebo({ id, kind, overheardBy }: Control): Promise<boolean> {
+    if (overheardBy === undefined || id === "body" || (INPUTS.includes(kind) && kind !== "toggle")) return false;
+    if (!this.#placebos.has(overheardBy)) {
+      const move: Move = { name: "", steps: [{ do: "click beside", id }, { do: "leave" }] };
+      const effect = await runTrial(this.twins, { subjects: [], moves: [move, move, move], waits: RETRY_WAITS });
+      this.#placebos.set(overheardBy, effect !== undefined);
+    }
+    return this.#placebos.get(overheardBy) === true;
   }
 
-  async #try(finding: Finding, waits: number[]): Promise<void> {
-    const { twins } = this;
+  async #try(finding: Finding, waits: Wait[], mostMoves?: number): Promise<void> {
+    const { acted } = this.twins;
     const { control } = finding;
-    finding.tried.add(inputsIn(twins.twin.history));
-    if (!(await this.#hasBudget()) || !(await twins.approach(control.id))) return;
-    finding.isBlocked = false;
-    const isClicked = /button|toggle|item/.test(control.kind);
-    const moves = movesFor(control, control.kind === "surface" ? await twins.acted.ask("handlesOf", control.id) : []);
-    const experiment: Experiment = {
+    if (!this.#isPending(finding)) return;
+    finding.tried.add(inputsIn(acted.history));
+    if (!(await acted.approach(control.id))) return;
+    const hasPlacebo = await this.#needsPlacebo(control);
+    if (!(await acted.approach(control.id))) return;
+    finding.wasReached = true;
+    const handles = control.kind === "surface" ? await acted.ask("handlesOf", control.id) : [];
+    const moves = movesFor(control, this.hints, handles).slice(0, mostMoves);
+    finding.evidence = await runTrial(this.twins, {
       subjects: [control],
-      moves: waits === RETRY_WAITS && control.kind !== "surface" ? moves.slice(0, 1) : moves,
+      moves,
       waits: control.isWired ? waits : [],
-      hasPlacebo: isClicked && control.isWired && (await this.#answersAnyClick(control.id)),
-    };
-    const wasInStep = twins.isInStep;
-    const before = [...twins.twin.history];
-    let effect = await twins.run(experiment);
-    if (effect?.isLate && !wasInStep) {
-      // It may be the late effect of a control before this one.
-      await twins.reach(before);
-      effect = await twins.run(experiment);
-    }
-    if (!effect && control.kind === "item" && control.hears.some((type) => /over|enter/.test(type)))
-      effect = await twins.run({ subjects: [{ ...control, isPlain: true }], moves: hover(control.id), waits: [] });
-    if (effect) await this.#accept(finding, effect);
-  }
-
-  async #accept(finding: Finding, effect: Effect): Promise<void> {
-    const { twins } = this;
-    const { acted, twin } = twins;
-    const { control } = finding;
-    const isStart = starts(control) && this.opening.length === 0;
-    const goesOn = (await this.#discover()) || isStart || twin.leadsTo(acted.history);
-    const back = effect.isLate ? twin.history : withoutIdling(twin.history);
-    if (!(await twins.confirms(effect, goesOn && control.kind !== "surface" ? acted.history : back))) return;
-    finding.evidence = effect.evidence;
-    if (this.options.stopsAtFirst) return;
-    if (isStart) {
+      hasPlacebo,
+    });
+    if (!finding.evidence || this.options.stopsAtFirst) return;
+    if (starts(control) && this.opening.length === 0) {
       // A start screen may fade out, or count down.
-      if (twins.isBusy) await twins.play([{ do: "wait", ms: 600 }]);
-      this.opening = [...twin.history];
-      await this.#discover();
-    } else if (control.kind === "button" && STEPS.test(control.label)) await this.#stepThrough(control.id);
-  }
-
-  async #stepThrough(id: string): Promise<void> {
-    const { twins } = this;
-    let last = "";
-    for (let count = 0; count < MOST_STEPS && (await twins.approach(id)); count++) {
-      await twins.play(click(id).steps);
-      if (twins.isBusy) await twins.play([{ do: "wait", ms: 100 }]);
-      await this.#discover();
-      const now = JSON.stringify(await twins.acted.digest());
-      if (now === last) break;
-      last = now;
+      const pause = acted.isBusy ? [wait(600)] : [];
+      this.opening.push(...click(control.id).steps, ...pause);
+      await acted.play(pause);
     }
-    this.opening = [...twins.twin.history];
+    await this.#discover();
+    if (control.kind === "select") await this.#repeat(moves.slice(1));
+    else if (control.kind === "button" && STEPS.test(control.label)) {
+      const played = await this.#repeat(Array(MOST_STEPS).fill(click(control.id)));
+      this.opening.push(...click(control.id).steps, ...played);
+    }
   }
-}
 
-/** Long waits at the end of a history are left over from controls that did nothing, and are slow to play again. */
-function withoutIdling(history: readonly Step[]): Step[] {
-  const from = history.findLastIndex((step) => step.do !== "wait") + 1;
-  const idle = history.findIndex((step, index) => index >= from && step.do === "wait" && step.ms === FIRST_WAITS[1]);
-  return history.slice(0, idle < 0 || history.length - idle < 8 ? undefined : idle);
+  /** Goes on through a walkthrough or a menu while that changes anything, for the controls and the text on the way. */
+  async #repeat(moves: Move[]): Promise<Step[]> {
+    const { acted } = this.twins;
+    const from = acted.history.length;
+    for (const { steps } of moves) {
+      const before = await acted.digest();
+      await acted.play(steps);
+      if (acted.isBusy) await acted.play([wait(400, 2)]);
+      if (acted.isOverdue || differing(before, await acted.digest()).length === 0) break;
+      await this.#discover();
+    }
+    return acted.history.slice(from);
+  }
 }

@@ -42,6 +42,7 @@ export class PageSite implements Site {
   readonly missing = new Set<string>();
   /** Those that a user might get, and we could not. */
   readonly unsupplied = new Set<string>();
+  lacksScript = false;
   readonly #packages = new Set<string>();
   readonly #files = new Map<string, Promise<Resource | undefined>>();
 
@@ -52,6 +53,7 @@ export class PageSite implements Site {
     if (source === "empty") return { type: kind === "Script" ? SCRIPT : TYPES[".css"], body: Buffer.alloc(0) };
     const note = (list: Set<string>, text: string): undefined => {
       if ((kind === "Script" || kind === "Stylesheet") && list.size < 10) list.add(text);
+      this.lacksScript ||= kind === "Script";
     };
     if (source === "unknown") return note(this.unsupplied, `${quote(url, 200)} has no npm package that we know of`);
     if (source === "none" || this.#packages.add(`${source.name}@${source.version}`).size > MOST_PACKAGES)

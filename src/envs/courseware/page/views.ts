@@ -1,7 +1,8 @@
+import { hintsIn } from "./gestures.ts";
 import type { Layout } from "./inside/reader.ts";
 import { type Survey, withPage } from "./probe.ts";
 import { Search } from "./search.ts";
-import { VIEWPORTS } from "./twins.ts";
+import type { VIEWPORTS } from "./twins.ts";
 
 export type ViewName = keyof typeof VIEWPORTS;
 
@@ -18,11 +19,10 @@ const BROKEN: View = { responds: false, overflow: 0, covered: 0, stacked: 0, has
 
 function view(html: string, { opening, controls }: Survey, name: ViewName): Promise<View> {
   return withPage(
-    html,
-    async (twins, site) => {
+    { html, view: name },
+    async (twins) => {
       const { acted } = twins;
-      await twins.begin(site, VIEWPORTS[name]);
-      const search = new Search(twins, { stopsAtFirst: true });
+      const search = new Search(twins, hintsIn(html), { stopsAtFirst: true });
       if (name !== "desktop") await search.run();
       const responds = name === "desktop" ? controls.some(({ verdict }) => verdict === "live") : search.live.length > 0;
       await acted.reach([...opening, { do: "wait", ms: 300 }]);

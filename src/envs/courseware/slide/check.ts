@@ -1,4 +1,4 @@
-import { PageFault } from "../../../sandbox/browser-tab.ts";
+import { PageFault } from "../../../sandbox/browser.ts";
 import { measureSlide } from "./easel.ts";
 import { parseSlide } from "./parse.ts";
 import { applyRules, type Finding, readableText } from "./rules.ts";

@@ -18,10 +18,6 @@ const pool = new BrowserPool(async (browser) => {
     isolated: `Object.assign(globalThis, { show: ${show}, measure: ${measure} })`,
   });
   await tab.load({ html: documentOf(""), fetch: async () => undefined });
-  await tab.evaluate(
-    "isolated",
-    'new Promise((ready) => (document.readyState === "complete" ? ready() : (onload = () => ready())))',
-  );
   return tab;
 }, SLIDES_A_TAB);
 
@@ -39,13 +35,7 @@ export async function drawSlide(slide: Slide, format: SlideFormat): Promise<Buff
   return pool.use(async (tab) => {
     await tab.evaluate("isolated", call);
     if (format === "png") return tab.screenshot();
-    if (format === "pdf")
-      return tab.page.pdf({
-        width: CANVAS.width,
-        height: Math.ceil(CANVAS.height),
-        printBackground: true,
-        pageRanges: "1",
-      });
+    if (format === "pdf") return tab.pdf({ width: CANVAS.width, height: Math.ceil(CANVAS.height) });
     const hasMath = slide.elements.some(({ type }) => type === "latex");
     return Buffer.from(documentOf(await tab.evaluate("isolated", "document.body.innerHTML"), hasMath));
   });

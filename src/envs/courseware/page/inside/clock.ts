@@ -1,8 +1,8 @@
-/** Files in this folder are sent to the browser as text, so each function uses nothing from outside itself. */
-
 export interface Clock {
   /** Runs what is due up to `until`, with a frame every `frame` ms. Long work comes back early, to be called again. */
-  advance(until: number, frame: number): Promise<{ now: number; timers: number }>;
+  advance(until: number, frame: number): Promise<number>;
+  /** When each is due, with 0 for the next frame. */
+  timers(): number[];
 }
 
 /** Puts the page's world on virtual time and seeded randomness. */
@@ -75,6 +75,12 @@ export function installClock(): Clock {
     cancelAnimationFrame: cancel,
     cancelIdleCallback: cancel,
   });
+  Reflect.deleteProperty(window, "scheduler");
+  AbortSignal.timeout = (ms) => {
+    const controller = new AbortController();
+    setTimeout(() => controller.abort(new DOMException("signal timed out", "TimeoutError")), ms);
+    return controller.signal;
+  };
 
   // A real task between two timers lets their promises run, as in a browser.
   const channel = new MessageChannel();
@@ -98,7 +104,7 @@ export function installClock(): Clock {
         if (next > until) {
           now = until;
           stream = "input";
-          return { now, timers: timers.size };
+          return now;
         }
         now = next;
         for (const [id, timer] of [...timers].filter(([, each]) => dueOf(each) <= now)) {
@@ -115,7 +121,8 @@ export function installClock(): Clock {
           await nextTask();
         }
       }
-      return { now: Math.min(now, until - 1), timers: timers.size };
+      return now < until ? now : until - 1;
     },
+    timers: () => [...timers.values()].map(({ due = 0 }) => due),
   };
 }

@@ -14,10 +14,17 @@ export function domTools() {
     return line;
   }
 
-  const everything = (root: ParentNode = document): Element[] =>
-    [...root.querySelectorAll("*")].flatMap((each) =>
-      each.shadowRoot ? [each, ...everything(each.shadowRoot)] : each,
-    );
+  function everything(root: ParentNode = document, all: Element[] = []): Element[] {
+    const elements = root.querySelectorAll("*");
+    for (let at = 0; at < elements.length; at++) {
+      const each = elements[at];
+      all.push(each);
+      if (each.shadowRoot) everything(each.shadowRoot, all);
+    }
+    return all;
+  }
+
+  const roots = (): (Document | ShadowRoot)[] => [document, ...everything().flatMap((each) => each.shadowRoot ?? [])];
 
   function find(selector: string): Element | undefined {
     let found: Element | undefined;
@@ -39,9 +46,9 @@ export function domTools() {
     return `${selectorOf(parent)} ${element.parentElement ? ">" : ">>"} ${own}`;
   }
 
+  const range = new Range();
   function boxOf(node: Node): Box {
-    const range = new Range();
-    range.selectNodeContents(node);
+    if (!(node instanceof Element)) range.selectNodeContents(node);
     const { left, top, right, bottom } = (node instanceof Element ? node : range).getBoundingClientRect();
     return [left, top, right, bottom];
   }
@@ -78,7 +85,8 @@ export function domTools() {
     return x !== left || y !== top;
   }
 
-  const nextFrame = (): Promise<unknown> => new Promise(requestAnimationFrame);
+  /** Elements whose styles an animation has changed since the last digest. */
+  const restyled = new Set<Element>();
 
   let scratch = new OffscreenCanvas(1, 1);
   /** A canvas's pixels, scaled down to at most `width` across. Undefined where they may not be read. */
@@ -97,5 +105,18 @@ export function domTools() {
     }
   }
 
-  return { parentOf, lineOf, everything, find, selectorOf, boxOf, isShown, topAt, bringIntoView, nextFrame, pixelsOf };
+  return {
+    parentOf,
+    lineOf,
+    everything,
+    roots,
+    find,
+    selectorOf,
+    boxOf,
+    isShown,
+    topAt,
+    bringIntoView,
+    restyled,
+    pixelsOf,
+  };
 }

@@ -7,17 +7,28 @@ export type Fields = ReturnType<typeof fieldTools>;
 
 /** Brings a field to one keystroke from a value, in silence, so that the page hears real input alone. */
 export function fieldTools(dom: Dom) {
+  // A game may listen to the arrow keys on the whole page, or cancel them. A person would have used the mouse.
+  let isStepping = false;
+  for (const type of ["keydown", "keyup"])
+    addEventListener(type, (event) => isStepping && event.stopImmediatePropagation(), true);
+  function step(isUp: boolean): Stroke {
+    isStepping = true;
+    return { key: isUp ? "ArrowUp" : "ArrowDown" };
+  }
+
   function slide(slider: HTMLInputElement, value: number): Stroke {
     const [min, max] = [Number(slider.min || 0), Number(slider.max || 100)];
-    const step = Number(slider.step || 1) || (max - min) / 100;
-    const isAtStart = value - step < min - step / 2;
-    slider.value = String(isAtStart ? value + step : value - step);
-    return { key: isAtStart ? "ArrowDown" : "ArrowUp" };
+    const stride = Number(slider.step || 1) || (max - min) / 100;
+    const isAtStart = value - stride < min - stride / 2;
+    slider.value = String(isAtStart ? value + stride : value - stride);
+    return step(!isAtStart);
   }
 
   function choose(select: HTMLSelectElement, index: number): Stroke {
-    select.selectedIndex = index === 0 ? 1 : index - 1;
-    return { key: index === 0 ? "ArrowUp" : "ArrowDown" };
+    // The keys pass over a disabled option, such as a first one that only asks for a choice.
+    const isFirst = [...select.options].slice(0, index).every(({ disabled }) => disabled);
+    select.selectedIndex = isFirst && index + 1 < select.length ? index + 1 : index - 1;
+    return step(isFirst && index + 1 < select.length);
   }
 
   function focus(selector: string): HTMLElement | undefined {
@@ -55,12 +66,12 @@ export function fieldTools(dom: Dom) {
         return undefined;
       }
       if (field.type === "number" && variant > 0) return set(selector, field.max || `${2 * Number(field.value) + 3}`);
-      if (/number|date|time/.test(field.type))
-        return { key: field.value === field.max && field.max ? "ArrowDown" : "ArrowUp" };
+      if (/number|date|time/.test(field.type)) return step(!(field.max && field.value === field.max));
       return set(selector, variant === 0 && field.value !== "7" ? "7" : "ab");
     },
     /** Focus and selection are the doing of the probe, not of the page. */
     release(): void {
+      isStepping = false;
       let active = document.activeElement;
       while (active?.shadowRoot?.activeElement) active = active.shadowRoot.activeElement;
       if (active instanceof HTMLElement || active instanceof SVGElement) active.blur();

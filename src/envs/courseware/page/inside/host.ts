@@ -1,11 +1,13 @@
 export interface Host {
-  /** Dialogs and sounds so far. */
-  outputs(): string[];
+  /** Shows `before` the arguments of each call of a method, which it may change. */
+  tap<Self>(owner: Self, name: string, before: (self: Self, args: unknown[]) => unknown): void;
+  /** Waits for what the browser does for the page in real time, such as decoding an image. */
+  finishWork(): Promise<void>;
   /** Whether a worker was started: those run on real time. */
-  hasWorker(): boolean;
+  usesRealTime(): boolean;
 }
 
-/** Stands in for what a page expects of its host, and notes what it listens to and what it says or plays. */
+/** Stands in for what a page expects of its host, and notes what it listens to. */
 export function installHost(): Host {
   // The two things that outlive a document in its tab.
   window.name = "";
@@ -29,51 +31,56 @@ export function installHost(): Host {
   }
   Object.defineProperty(document, "cookie", { value: "", writable: true });
 
-  /** Shows `before` the arguments of each call, which it may change. */
-  const tap = <Self>(owner: Self, name: string, before: (self: Self, args: unknown[]) => unknown): void => {
+  for (const name of Object.keys(console)) Reflect.set(console, name, () => {});
+
+  const apply = Reflect.apply;
+  const wrap = <Self>(
+    owner: Self,
+    name: string,
+    around: (self: Self, args: unknown[], call: () => unknown) => unknown,
+  ): void => {
     const original = Reflect.get(owner as object, name) as (...args: unknown[]) => unknown;
     Reflect.set(owner as object, name, function (this: Self, ...args: unknown[]) {
-      before(this, args);
-      return original.apply(this, args);
+      return around(this, args, () => apply(original, this, args));
     });
   };
+  const tap: Host["tap"] = (owner, name, before) =>
+    wrap(owner, name, (self, args, call) => {
+      before(self, args);
+      return call();
+    });
   tap(Element.prototype, "attachShadow", (_, args) => args.splice(0, 1, { ...Object(args[0]), mode: "open" }));
   tap(HTMLCanvasElement.prototype, "getContext", (_, args) => {
-    if (String(args[0]).includes("webgl")) args[1] = { ...Object(args[1]), preserveDrawingBuffer: true };
+    // Without a graphics card, smoothed edges cost more than all else.
+    if (String(args[0]).includes("webgl"))
+      args[1] = { ...Object(args[1]), preserveDrawingBuffer: true, antialias: false };
   });
 
-  const outputs: string[] = [];
-  const emit = (kind: string, text: unknown): void => {
-    const said = String(text ?? "").trim();
-    if (said && outputs.length < 1000) outputs.push(`${kind} ${said.slice(0, 100)}`);
-  };
-  const dialog = (answer: unknown) => (text: unknown) => {
-    emit("a dialog says", text);
-    return answer;
-  };
-  Object.assign(window, { alert: dialog(undefined), confirm: dialog(true), prompt: dialog("7"), print() {} });
-  speechSynthesis.speak = ({ text, volume }) => emit("a voice says", volume > 0.01 ? text : "");
-
-  // A sound counts if it reaches the speaker through gains that are not shut.
-  const wires = new WeakMap<object, unknown[]>();
-  const peaks = new WeakMap<object, number>();
-  const started = new Set<AudioNode>();
-  tap(AudioNode.prototype, "connect", (node, [to]) => wires.set(node, [...(wires.get(node) ?? []), to]));
-  for (const name of ["setValueAtTime", "linearRampToValueAtTime", "exponentialRampToValueAtTime", "setTargetAtTime"])
-    tap(AudioParam.prototype, name, (param, [to]) => peaks.set(param, Math.max(peaks.get(param) ?? 0, Number(to))));
-  tap(AudioScheduledSourceNode.prototype, "start", (node) => started.add(node));
-  tap(AudioBufferSourceNode.prototype, "start", (node) => {
-    if (node.buffer?.getChannelData(0).some((sample) => Math.abs(sample) > 0.005)) started.add(node);
+  const LONGEST_WORK_MS = 2000;
+  const realTimeout = setTimeout.bind(window);
+  let work: unknown[] = [];
+  const slow: [object, string[]][] = [
+    [window, ["fetch", "createImageBitmap"]],
+    [Response.prototype, ["text", "json", "blob", "arrayBuffer"]],
+    [WebAssembly, ["instantiate", "instantiateStreaming", "compile"]],
+    [SubtleCrypto.prototype, ["digest", "encrypt", "decrypt", "importKey", "generateKey"]],
+  ];
+  for (const [owner, names] of slow) {
+    for (const name of names)
+      wrap(owner, name, (_self, _args, call) => {
+        const promise = call();
+        work.push(promise);
+        return promise;
+      });
+  }
+  const source = Object.getOwnPropertyDescriptor(HTMLImageElement.prototype, "src");
+  Object.defineProperty(HTMLImageElement.prototype, "src", {
+    set(this: HTMLImageElement, url: string) {
+      source?.set?.call(this, url);
+      if (!this.isConnected || this.loading !== "lazy")
+        work.push(new Promise((done) => ["load", "error"].map((type) => this.addEventListener(type, done))));
+    },
   });
-  tap(HTMLMediaElement.prototype, "play", ({ src, muted, volume }) => {
-    if (/^(?:data|blob):/.test(src) && !muted && volume > 0.01) emit("a sound plays:", "a recording");
-  });
-  const isHeard = (node: unknown, depth = 0): boolean => {
-    if (node instanceof AudioDestinationNode) return node.context instanceof AudioContext;
-    if (node instanceof GainNode && (peaks.get(node.gain) ?? node.gain.value) < 0.005) return false;
-    if (node instanceof OscillatorNode && (peaks.get(node.frequency) ?? node.frequency.value) < 20) return false;
-    return depth < 12 && (wires.get(Object(node)) ?? []).some((next) => isHeard(next, depth + 1));
-  };
 
   let hasWorker = false;
   window.Worker = new Proxy(Worker, {
@@ -85,7 +92,18 @@ export function installHost(): Host {
 
   // Listeners cannot be seen from another world, so the observer asks for them with an event.
   const TYPES = ["click", "dblclick", "mousedown", "pointerdown", "mouseup", "pointerup", "mousemove", "pointermove"];
-  TYPES.push("mouseover", "mouseenter", "pointerenter", "wheel", "keydown", "keyup", "keypress", "drop", "submit");
+  TYPES.push(
+    "mouseover",
+    "mouseenter",
+    "pointerenter",
+    "wheel",
+    "keydown",
+    "keyup",
+    "keypress",
+    "drop",
+    "submit",
+    "contextmenu",
+  );
   const listened = new WeakMap<object, Set<unknown>>();
   const announce = (target: EventTarget): void => {
     const types = TYPES.filter((type) => listened.get(target)?.has(type) || Reflect.get(target, `on${type}`));
@@ -109,10 +127,17 @@ export function installHost(): Host {
   });
 
   return {
-    outputs() {
-      for (const node of started) if (isHeard(node) && started.delete(node)) emit("a sound plays:", "a tone");
-      return outputs;
+    tap,
+    async finishWork() {
+      for (let round = 0; round < 5 && work.length > 0; round++) {
+        const settled = Promise.allSettled(work);
+        work = [];
+        await new Promise((done) => {
+          settled.then(() => realTimeout(done));
+          realTimeout(done, LONGEST_WORK_MS);
+        });
+      }
     },
-    hasWorker: () => hasWorker,
+    usesRealTime: () => hasWorker,
   };
 }
