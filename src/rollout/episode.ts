@@ -1,6 +1,6 @@
 import type { Environment, Episode, Policy } from "../core/environment.ts";
 import { ContextLimitError, CutShort, InputError, isInterruption, messageOf } from "../core/errors.ts";
-import { type AssistantMessage, addUsage, type Message, noUsage, type Usage } from "../core/messages.ts";
+import { type AssistantMessage, addUsage, type Message, noUsage, type Reply, type Usage } from "../core/messages.ts";
 import type { Trace } from "../core/reward.ts";
 import type { Ending, Limit, Outcome, Rollout } from "../core/rollout.ts";
 import { FORMAT, type Task } from "../core/task.ts";
@@ -25,6 +25,15 @@ export interface EpisodeOptions {
 
 const DEFAULT_MAX_TURNS = 100;
 
+/** A copy of the reply, with what it cost moved to `total`. */
+function withoutUsage(reply: Reply, total: Usage): AssistantMessage {
+  // A plain copy is several times faster.
+  if (!("usage" in reply)) return { ...reply };
+  const { usage, ...message } = reply;
+  addUsage(total, usage);
+  return message;
+}
+
 /** The one episode loop. */
 async function converse(episode: Episode, messages: Message[], usage: Usage, options: EpisodeOptions): Promise<Ending> {
   const { env, task, policy, cut, signal } = options;
@@ -34,9 +43,7 @@ async function converse(episode: Episode, messages: Message[], usage: Usage, opt
     signal?.throwIfAborted();
     let message: AssistantMessage;
     try {
-      const { usage: spent, ...reply } = await policy({ messages: messages.slice(), tools: task.tools, signal });
-      addUsage(usage, spent);
-      message = reply;
+      message = withoutUsage(await policy({ messages: messages.slice(), tools: task.tools, signal }), usage);
     } catch (error) {
       if (error instanceof CutShort) return error.limit;
       if (!(error instanceof ContextLimitError)) throw error;

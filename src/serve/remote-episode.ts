@@ -10,11 +10,6 @@ export interface Pause {
   rollout?: Rollout;
 }
 
-interface Waiter<T> {
-  resolve(value: T): void;
-  reject(reason: unknown): void;
-}
-
 /** Turns the episode loop inside out: its policy waits for a client's next message. One call at a time. */
 export class RemoteEpisode {
   /** Resolves once the environment is open, with the prompt. */
@@ -26,7 +21,7 @@ export class RemoteEpisode {
   /** The transcript when the policy was last asked. */
   messages: readonly Message[] = [];
   readonly #controller = new AbortController();
-  #policy: Waiter<AssistantMessage> | undefined;
+  #policy: ((turn: AssistantMessage | Promise<never>) => void) | undefined;
   #client: ((pause: Pause) => void) | undefined;
   #known = 0;
 
@@ -38,7 +33,7 @@ export class RemoteEpisode {
     this.opened = this.#nextPause();
     this.ended = play((view) => this.#ask(view), this.#controller.signal, this).then((rollout) => {
       this.rollout = rollout;
-      this.#client?.({ messages: rollout.messages.slice(this.#known), rollout });
+      this.#pause({ messages: rollout.messages.slice(this.#known), rollout });
       return rollout;
     });
   }
@@ -49,25 +44,35 @@ export class RemoteEpisode {
     });
   }
 
+  #pause(pause: Pause): void {
+    this.#client?.(pause);
+    this.#client = undefined;
+  }
+
   #ask({ messages }: View): Promise<AssistantMessage> {
     this.messages = messages;
-    return new Promise((resolve, reject) => {
-      this.#policy = { resolve, reject };
-      this.#client?.({ messages: messages.slice(this.#known) });
+    this.#pause({ messages: messages.slice(this.#known) });
+    return new Promise((resolve) => {
+      this.#policy = resolve;
     });
+  }
+
+  #answer(turn: AssistantMessage | Promise<never>): void {
+    this.#policy?.(turn);
+    this.#policy = undefined;
   }
 
   step(message: AssistantMessage): Promise<Pause> {
     this.turns++;
     this.#known = this.messages.length + 1;
-    this.#policy?.resolve(message);
+    this.#answer(message);
     return this.#nextPause();
   }
 
   /** Ends the episode as it stands, and scores it. */
   finish(limit: Limit): Promise<Pause> {
     this.#known = this.messages.length;
-    this.#policy?.reject(new CutShort(limit));
+    this.#answer(Promise.reject(new CutShort(limit)));
     return this.#nextPause();
   }
 
@@ -75,6 +80,6 @@ export class RemoteEpisode {
   abandon(why: string): void {
     if (this.rollout) return;
     this.#controller.abort(new Error(why));
-    this.#policy?.reject(this.#controller.signal.reason);
+    if (this.#policy) this.#answer(Promise.reject(this.#controller.signal.reason));
   }
 }

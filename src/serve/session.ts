@@ -43,13 +43,14 @@ export class Session {
 
   /** Requests are served in the order that they came, whichever way they came. */
   inOrder<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.pending++ > 0 && this.#last ? this.#last.then(work) : work();
+    this.pending++;
+    const result = this.#last ? this.#last.then(work) : work();
     this.#last = result.then(this.#served, this.#served);
     return result;
   }
 
   readonly #served = (): void => {
-    this.pending--;
+    if (--this.pending === 0) this.#last = undefined;
     this.lastActive = performance.now();
   };
 
