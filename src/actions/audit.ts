@@ -10,14 +10,23 @@ import type { Task } from "../core/task.ts";
 import { type CorpusOptions, corpusOf } from "../envs/corpus.ts";
 import { resolveOptions } from "../envs/options.ts";
 import { environmentsFrom } from "../envs/registry.ts";
+import { paysJudge, withoutJudges } from "../reward/graph.ts";
+import { createScorer, type Scorer } from "../reward/scorer.ts";
 import type { Source } from "../rollout/task-set.ts";
 import { type ScoringOptions, Workbench } from "./workbench.ts";
 
-export interface AuditOptions extends Omit<ScoringOptions, "judge" | "judgeSettings">, CorpusOptions {
+export interface AuditOptions extends ScoringOptions, CorpusOptions {
   /** The tasks to audit. Without them, tasks of `env` are generated, at every level unless `level` says otherwise. */
   tasks?: Source<Task>;
   /** Tasks of each environment, when they are generated. The default is 100. */
   count?: number;
+}
+
+/** The measured terms get every check. A judge that is paid gets one of its own. */
+function examine(env: Environment, tasks: Task[], scorer: Scorer, signal?: AbortSignal): Promise<Certificate> {
+  const reward = withoutJudges(scorer.graph);
+  const measured = reward ? createScorer(env, { reward }) : scorer;
+  return certify(new Trial(env, tasks, measured, signal), paysJudge(scorer.graph) ? scorer : undefined);
 }
 
 async function* auditEnvironments(options: AuditOptions, bench: Workbench): AsyncGenerator<Certificate> {
@@ -47,7 +56,7 @@ async function* auditEnvironments(options: AuditOptions, bench: Workbench): Asyn
       yield { env: env.name, passed: false, tasks: tasks.length, rewardVersion: scorer.version, checks };
       continue;
     }
-    yield await certify(new Trial(env, tasks, scorer, signal));
+    yield await examine(env, tasks, scorer, signal);
     onProgress?.(index + 1, envs.length);
   }
 }
@@ -62,14 +71,8 @@ async function* auditTasks(
   for (let index = 0; index < tasks.spool.length; index++) entryOf(indexes, tasks.at(index).env, () => []).push(index);
   let done = 0;
   for (const [env, own] of indexes) {
-    yield await certify(
-      new Trial(
-        env,
-        own.map((index) => tasks.at(index).task),
-        bench.scorer(env),
-        signal,
-      ),
-    );
+    const held = own.map((index) => tasks.at(index).task);
+    yield await examine(env, held, bench.scorer(env), signal);
     done += own.length;
     onProgress?.(done, tasks.spool.length);
   }
@@ -80,6 +83,8 @@ export async function* audit(options: AuditOptions): AsyncGenerator<Certificate>
   const bench = await Workbench.open(options);
   try {
     yield* options.tasks === undefined ? auditEnvironments(options, bench) : auditTasks(options.tasks, options, bench);
+  } catch (error) {
+    throw await bench.failure(error);
   } finally {
     await bench.close();
   }

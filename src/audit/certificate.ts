@@ -1,7 +1,9 @@
 import type { Verdict } from "../core/environment.ts";
 import { InputError, messageOf } from "../core/errors.ts";
+import type { Scorer } from "../reward/scorer.ts";
 import { scriptedPolicies } from "../rollout/policies.ts";
 import { checkSecrets } from "./leaks.ts";
+import { checkMargin } from "./margin.ts";
 import { checkConstant, checkJunk, checkReference, checkUnpaid } from "./payoff.ts";
 import { checkDeterminism, checkReplay, checkSplits } from "./repeatability.ts";
 import type { Trial } from "./trial.ts";
@@ -19,8 +21,11 @@ export interface Certificate {
   checks: Check[];
 }
 
-/** Runs the checks that every environment gets, then its own. Later checks use the plays of earlier ones. */
-export async function certify(trial: Trial): Promise<Certificate> {
+/**
+ * Runs the checks that every environment gets, then its own. Later checks use the plays of earlier ones.
+ * `judged` is the reward with its judge, where the trial's is the measured terms.
+ */
+export async function certify(trial: Trial, judged?: Scorer): Promise<Certificate> {
   const { env, tasks, scorer, signal } = trial;
   const unpaid = Object.entries(scriptedPolicies(env)).filter(([name]) => /^(?:idle$|random$|cheat:)/.test(name));
   type Step = [string, () => Verdict | Promise<Verdict>];
@@ -46,6 +51,8 @@ export async function certify(trial: Trial): Promise<Certificate> {
       checks.push({ name, passed: isExcused ? null : false, detail: `could not be run: ${messageOf(error)}` });
     }
   }
+  // Outside the loop: a refused key or a spent budget stops the audit, and fails no environment.
+  if (judged) checks.push({ name: "judge", ...(await checkMargin(trial, judged)) });
   const passed = checks.every((check) => check.passed !== false);
-  return { env: env.name, passed, tasks: tasks.length, rewardVersion: scorer.version, checks };
+  return { env: env.name, passed, tasks: tasks.length, rewardVersion: (judged ?? scorer).version, checks };
 }

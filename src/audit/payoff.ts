@@ -5,6 +5,7 @@ import { bestBy, entryOf, mean, range } from "../core/lists.ts";
 import { type AssistantMessage, say, type ToolCall } from "../core/messages.ts";
 import { isFullReward, TOLERANCE } from "../core/rollout.ts";
 import type { Task } from "../core/task.ts";
+import { usesJudge } from "../reward/graph.ts";
 import { turnsOf } from "../rollout/episode.ts";
 import { meanInterval } from "../rollout/statistics.ts";
 import { describePlay, type Play, type Trial } from "./trial.ts";
@@ -18,6 +19,7 @@ const FEWEST_FOR_CONSTANTS = 10;
 export async function checkReference(trial: Trial): Promise<Verdict> {
   if (!trial.env.reference) return { passed: null, detail: "the environment names no reference policy" };
   const plays = await trial.play("reference", trial.env.reference);
+  if (usesJudge(trial.scorer.graph)) return { passed: null, detail: "the reward has no measured terms" };
   const short = plays.filter(({ rollout }) => !isFullReward(rollout.reward ?? 0));
   if (short.length === 0) return { passed: true, detail: `scores 1 on all ${plays.length} tasks` };
   return {

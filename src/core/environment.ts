@@ -95,6 +95,8 @@ export interface Environment<Secret = unknown, Evidence = unknown> {
    * like this one. Null exempts the task; undefined keeps the default.
    */
   cheatLimit?(policy: string, task: Task<Secret>): number | null | undefined;
+  /** With a judge, the reference's mean must be this far above that of every cheat. The default is 0.2. */
+  judgeMargin?: number;
   /** Strings that must not be visible in this task, beyond what the audit finds by itself. */
   secrets?(task: Task<Secret>): string[];
   /** The part of the secret that the prompt states on purpose, such as a brief, which the reward needs as data. */

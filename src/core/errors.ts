@@ -25,6 +25,11 @@ export class CutShort extends Error {
   }
 }
 
+/** A judge was reached, and none of its replies held a verdict. */
+export class NoVerdictError extends Error {
+  override name = "NoVerdictError";
+}
+
 /** A model's reply will be supplied later, through a file. */
 export class WaitingError extends Error {
   override name = "WaitingError";

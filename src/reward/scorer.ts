@@ -1,6 +1,6 @@
 import { findJson } from "../core/answer.ts";
 import type { Environment } from "../core/environment.ts";
-import { ContextLimitError, InputError, messageOf } from "../core/errors.ts";
+import { ContextLimitError, InputError, messageOf, NoVerdictError } from "../core/errors.ts";
 import { addUsage, type Usage } from "../core/messages.ts";
 import type { Model } from "../core/model.ts";
 import type { AskJudge, RewardGraph } from "../core/reward.ts";
@@ -34,7 +34,7 @@ function asking(judge: Model, usage: Usage, signal: AbortSignal | undefined): As
         .complete({ messages, images, tools: [], schema, key: `judge ${attempt}`, signal })
         .catch((error) => {
           throw error instanceof ContextLimitError
-            ? new Error(`the judge's window is too small: ${error.message}`)
+            ? new Error(`the judge's window is too small: ${error.message}`, { cause: error })
             : error;
         });
       addUsage(usage, reply.usage);
@@ -44,7 +44,7 @@ function asking(judge: Model, usage: Usage, signal: AbortSignal | undefined): As
         problem = reply.truncated ? "its token limit cut it off" : messageOf(error);
       }
     }
-    throw new Error(`the judge gave no verdict in ${JUDGE_TRIES} tries: ${problem}`);
+    throw new NoVerdictError(`the judge gave no verdict in ${JUDGE_TRIES} tries: ${problem}`);
   };
 }
 

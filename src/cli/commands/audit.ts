@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import type { AuditOptions } from "../../actions/audit.ts";
 import type { Certificate, Check } from "../../audit/certificate.ts";
-import { addCorpusFlags, envFlag, integer, rewardFlag } from "../flags.ts";
+import { addCorpusFlags, addJudgeFlags, envFlag, integer, rewardFlag, type ScoringFlags, scoringOptions } from "../flags.ts";
 import { namesTasks } from "../source.ts";
-import { counted, print, printJson, progressBar, table, warn } from "../terminal.ts";
+import { counted, print, printJson, progressBar, table } from "../terminal.ts";
 
 export function checksText(checks: readonly Check[]): string {
   const mark = ({ passed }: Check): string => (passed === null ? "not run" : passed ? "ok" : "FAILED");
@@ -17,15 +17,14 @@ export function certificateText({ env, passed, tasks, checks }: Certificate): st
   return `${env}: ${passed ? "passed" : "FAILED"} on ${counted(tasks, "task")}\n${checksText(checks)}`;
 }
 
-async function auditSource(source: string, { json, ...flags }: AuditOptions & { json?: boolean }): Promise<void> {
+async function auditSource(source: string, { json, ...flags }: AuditOptions & ScoringFlags): Promise<void> {
   const { audit } = await import("../../actions/audit.ts");
   const isTasks = await namesTasks(source, flags);
   const onProgress = progressBar(isTasks ? "tasks" : "environments");
   for await (const certificate of audit({
-    ...flags,
+    ...scoringOptions(flags),
     ...(isTasks ? { tasks: source } : { env: source }),
     onProgress,
-    onWarning: warn,
   })) {
     await (json ? printJson(certificate) : print(certificateText(certificate)));
     if (!certificate.passed) process.exitCode = 1;
@@ -41,6 +40,6 @@ export function auditCommand(program: Command): void {
   addCorpusFlags(command, "all")
     .addOption(rewardFlag())
     .addOption(envFlag())
-    .option("--json", "a line of JSON an environment")
-    .action(auditSource);
+    .option("--json", "a line of JSON an environment");
+  addJudgeFlags(command).action(auditSource);
 }
