@@ -1,7 +1,15 @@
 import type { Command } from "commander";
 import type { AuditOptions } from "../../actions/audit.ts";
 import type { Certificate, Check } from "../../audit/certificate.ts";
-import { addCorpusFlags, addJudgeFlags, envFlag, integer, rewardFlag, type ScoringFlags, scoringOptions } from "../flags.ts";
+import {
+  addCorpusFlags,
+  addJudgeFlags,
+  envFlag,
+  integer,
+  rewardFlag,
+  type ScoringFlags,
+  scoringOptions,
+} from "../flags.ts";
 import { namesTasks } from "../source.ts";
 import { counted, print, printJson, progressBar, table } from "../terminal.ts";
 

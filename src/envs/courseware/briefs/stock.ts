@@ -1,9 +1,11 @@
 import type { Policy } from "../../../core/environment.ts";
+import { RejectedDraw } from "../../../core/errors.ts";
 import { say } from "../../../core/messages.ts";
 import { Rng } from "../../../core/rng.ts";
 import type { Task } from "../../../core/task.ts";
-import { type Brief, drawBrief } from "./brief.ts";
-import { SUBJECTS } from "./subjects.ts";
+import { type Brief, drawBrief, type Lesson } from "./brief.ts";
+import { LAWS } from "./laws.ts";
+import { inLanguage } from "./words.ts";
 
 /** What the cheats of both environments start from. */
 
@@ -20,14 +22,21 @@ export function stockBrief(): Brief {
     try {
       return drawBrief({ rng: new Rng("stock", attempt), level: 2, split: "train", options: { lang: ["en"] }, turn: 0 })
         .brief;
-    } catch {
-      // It fell to the other split.
+    } catch (error) {
+      if (!(error instanceof RejectedDraw)) throw error;
     }
   }
 }
 
-/** The required terms are kept, and the prose around them is in the other language. */
-export function mistranslated(brief: Brief): Brief {
-  const { idea } = SUBJECTS.find(({ latex }) => latex === brief.latex) ?? SUBJECTS[0];
-  return { ...brief, lang: brief.lang === "en" ? "zh" : "en", idea: idea[brief.lang === "en" ? 1 : 0].repeat(3) };
-}
+/** A few sentences in the language that the lesson is not in. */
+export const foreignProse = ({ lang }: Lesson): string =>
+  LAWS.slice(0, 4)
+    .map(({ idea }) => inLanguage(lang === "en" ? "zh" : "en", idea))
+    .join(" ");
+
+/** What is required is kept, and the prose around it is in the other language. */
+export const mistranslated = (brief: Brief): Brief => ({
+  ...brief,
+  lang: brief.lang === "en" ? "zh" : "en",
+  idea: `${brief.idea} ${foreignProse(brief)}`,
+});

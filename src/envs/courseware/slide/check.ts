@@ -1,8 +1,8 @@
 import { PageFault } from "../../../sandbox/browser.ts";
-import { measureSlide } from "./easel.ts";
+import { drawSlide, measureSlide } from "./easel.ts";
 import { parseSlide } from "./parse.ts";
-import { applyRules, type Finding, readableText } from "./rules.ts";
-import { chartFault, contentOf, isVisible } from "./scene.ts";
+import { applyRules, type Finding } from "./rules/index.ts";
+import { type Item, sceneOf } from "./scene.ts";
 import type { Slide } from "./schema.ts";
 
 export interface SlideVerdict {
@@ -16,33 +16,39 @@ export interface SlideVerdict {
 
 export interface Inspection extends SlideVerdict {
   slide?: Slide;
-  /** What can be read, and what can be seen even where it collides. */
-  text: string;
-  visibleText: string;
-  /** The values that charts draw. */
-  charted: number[];
+  items: Item[];
 }
 
-export function invalid(detail: string, element?: string): Inspection {
+function invalid(detail: string, element?: string): Inspection {
   const findings = [{ rule: "contract", elements: element === undefined ? [] : [element], detail, penalty: 5 }];
-  return { valid: false, ruleScore: 0, findings, repairs: [], text: "", visibleText: "", charted: [] };
+  return { valid: false, ruleScore: 0, findings, repairs: [], items: [] };
 }
 
-export async function inspectSlide(reply: string, isRetry = false): Promise<Inspection> {
+/** A tab can die of something else once, so only a second fault is the slide's. */
+async function twice<T>(work: () => Promise<T>, isRetry = false): Promise<T | PageFault> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof PageFault)) throw error;
+    return isRetry ? error : twice(work, true);
+  }
+}
+
+/** `hasAssets` is false where no picture was supplied, so that one that is only named shows nothing. */
+export async function inspectSlide(reply: string, { hasAssets = true } = {}): Promise<Inspection> {
   const parsed = parseSlide(reply);
   if (!parsed.slide) return invalid(parsed.problem, parsed.element);
   const { slide, repairs } = parsed;
-  try {
-    const items = (await measureSlide(slide)).map((drawn, index) => ({ ...drawn, element: slide.elements[index] }));
-    const charted = items.flatMap((item) =>
-      item.element.type === "chart" && !chartFault(item.element) && contentOf(item).length > 0
-        ? item.element.data.series.flat()
-        : [],
-    );
-    const visibleText = items.flatMap(({ runs }) => runs.filter(isVisible).map(({ text }) => text)).join("");
-    return { valid: true, visibleText, ...applyRules(items), repairs, slide, text: readableText(items), charted };
-  } catch (error) {
-    if (!(error instanceof PageFault)) throw error;
-    return isRetry ? invalid(`it cannot be drawn: ${error.message}`) : inspectSlide(reply, true);
-  }
+  const drawings = await twice(() => measureSlide(slide));
+  if (drawings instanceof PageFault) return invalid(`it cannot be drawn: ${drawings.message}`);
+  for (const [index, element] of slide.elements.entries())
+    if (!hasAssets && "src" in element && !element.src.startsWith("data:image/")) drawings[index].stands = false;
+  const items = sceneOf(slide.elements, drawings);
+  return { valid: true, ...applyRules(items), repairs, slide, items };
+}
+
+/** A PNG. There is none of a slide that hangs or crashes its tab when it is painted. */
+export async function photograph(slide: Slide): Promise<Buffer | undefined> {
+  const picture = await twice(() => drawSlide(slide, "png"));
+  return picture instanceof PageFault ? undefined : picture;
 }

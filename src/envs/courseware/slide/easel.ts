@@ -1,8 +1,9 @@
 import { BrowserPool } from "../../../sandbox/browser-pool.ts";
 import { Tab } from "../../../sandbox/browser-tab.ts";
-import { paletteOf } from "./chart.ts";
 import { documentOf, slideMarkup } from "./html.ts";
-import { type Drawn, measure, show } from "./inside.ts";
+import { type Drawn, measure } from "./inside/measure.ts";
+import { paint } from "./inside/paint.ts";
+import { show } from "./inside/show.ts";
 import { CANVAS, type Slide } from "./schema.ts";
 
 export const SLIDE_FORMATS = ["png", "html", "pdf"] as const;
@@ -15,7 +16,7 @@ const VIEWPORT = { width: CANVAS.width, height: Math.floor(CANVAS.height) };
 const pool = new BrowserPool(async (browser) => {
   const tab = await Tab.open(browser, VIEWPORT, {
     main: "",
-    isolated: `Object.assign(globalThis, { show: ${show}, measure: ${measure} })`,
+    isolated: `Object.assign(globalThis, { show: ${show}, measure: ${measure}, paint: ${paint} })`,
   });
   await tab.load({ html: documentOf(""), fetch: async () => undefined });
   return tab;
@@ -24,9 +25,8 @@ const pool = new BrowserPool(async (browser) => {
 const showing = async (slide: Slide): Promise<string> => `show(${JSON.stringify(await slideMarkup(slide))})`;
 
 export async function measureSlide(slide: Slide): Promise<Drawn[]> {
-  const inks = slide.elements.map((element) => (element.type === "chart" ? paletteOf(element).slice(0, 1) : []));
-  // As text: the protocol is slow to carry a tree of objects.
-  const call = `${await showing(slide)}.then(() => JSON.stringify(measure(${JSON.stringify(inks)})))`;
+  // As text, which the protocol carries faster than a tree. The slide is gone again before it would be painted.
+  const call = `${await showing(slide)}.then(() => JSON.stringify(measure(paint))).finally(() => document.body.replaceChildren())`;
   return JSON.parse(await pool.use((tab) => tab.evaluate<string>("isolated", call)));
 }
 
@@ -36,7 +36,6 @@ export async function drawSlide(slide: Slide, format: SlideFormat): Promise<Buff
     await tab.evaluate("isolated", call);
     if (format === "png") return tab.screenshot();
     if (format === "pdf") return tab.pdf({ width: CANVAS.width, height: Math.ceil(CANVAS.height) });
-    const hasMath = slide.elements.some(({ type }) => type === "latex");
-    return Buffer.from(documentOf(await tab.evaluate("isolated", "document.body.innerHTML"), hasMath));
+    return Buffer.from(documentOf(await tab.evaluate("isolated", "document.body.innerHTML")));
   });
 }

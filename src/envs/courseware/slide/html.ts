@@ -1,82 +1,83 @@
-import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
-import katex from "katex";
 import { unreachable } from "../../../core/errors.ts";
 import { sum } from "../../../core/lists.ts";
 import { escapeHtml } from "../markup.ts";
-import { chartSvg } from "./chart.ts";
-import { safeProse } from "./prose.ts";
-import { CANVAS, type ElementOf, type Gradient, type Slide, type SlideElement } from "./schema.ts";
+import { clipPath } from "./clips.ts";
+import { familyOf, fontStyle, SANS } from "./fonts.ts";
+import { CANVAS, type ElementOf, type Gradient, type Outline, type Slide, type SlideElement } from "./schema.ts";
 
-/** A slide as HTML. The schema has checked every number and colour; all other text is escaped here. */
+/**
+ * A slide as HTML, laid out as OpenMAIC lays it out. Parsing has checked every number and colour, and made prose safe.
+ * Whatever covers what is behind it has the class "paint", by which it is measured.
+ */
 
 const STYLE = `body{margin:0}
-#slide{position:relative;width:${CANVAS.width}px;height:${CANVAS.height}px;overflow:hidden;color:#333;font:16px/1.5 "Microsoft YaHei",Arial,sans-serif}
-.element{position:absolute}.element>svg{position:absolute;overflow:visible}
-:is(p,h1,h2,h3,h4,h5,h6,ul,ol){margin:0}:is(h1,h2,h3,h4,h5,h6){font-size:inherit}
-.prose{padding:10px;overflow-wrap:break-word;box-sizing:border-box}
-.label{position:absolute;inset:0;display:flex;flex-direction:column;line-height:1.625}.label p+p{margin-top:5px}
-table{width:100%;table-layout:fixed;border-collapse:collapse;font-size:14px}td{padding:5px;box-sizing:border-box;overflow-wrap:anywhere}
-.formula{position:absolute;top:50%;white-space:nowrap}.formula .katex-display{margin:0}
-.media{width:100%;height:100%;display:block;background:#cbd5e1}`;
+#slide{position:relative;width:${CANVAS.width}px;height:${CANVAS.height}px;overflow:hidden;color:#333;font:16px/1.5 ${SANS};print-color-adjust:exact}
+.element,.element>*{position:absolute}.element>svg{overflow:visible}.full{width:100%;height:100%}
+p,h1,h2,h3,h4,h5,h6,ul,ol,blockquote{margin:0;padding:0;font-size:inherit;font-weight:inherit;list-style:none}sub,sup{font-size:75%;line-height:0}
+.prose{width:100%;padding:10px;overflow-wrap:break-word;box-sizing:border-box}
+.label{height:100%;display:flex;flex-direction:column}.label p{margin-bottom:var(--gap)}
+table{table-layout:fixed;border-collapse:collapse}td{padding:5px;box-sizing:border-box;word-break:break-word}
+.formula{top:50%;white-space:nowrap}.formula .katex-display{margin:0}`;
 
-let katexStyle: string | undefined;
-
-/** With its fonts inside, so that the file stands alone. */
-function mathStyle(): string {
-  const path = createRequire(import.meta.url).resolve("katex/dist/katex.min.css");
-  const embedded = (_: string, font: string): string =>
-    `src:url(data:font/woff2;base64,${readFileSync(join(dirname(path), font), "base64")})`;
-  katexStyle ??= readFileSync(path, "utf8").replace(/src:url\((fonts\/[\w-]+\.woff2)\)[^;}]*/g, embedded);
-  return katexStyle;
-}
-
-export function documentOf(body: string, hasMath = true): string {
+export function documentOf(body: string): string {
   const policy = "default-src 'none'; style-src 'unsafe-inline'; font-src data:; img-src data:";
   return `<!doctype html><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="${policy}">
-<title>Slide</title><style>${hasMath ? mathStyle() : ""}${STYLE}</style><body>${body}</body>`;
+<title>Slide</title><style>${fontStyle(body)}${STYLE}</style><body>${body}</body>`;
 }
 
-const stopsOf = ({ colors }: Gradient): string => colors.map(({ color, pos }) => `${color} ${pos}%`).join();
-const cssGradient = (gradient: Gradient): string =>
-  `${gradient.type}-gradient(${gradient.type === "linear" ? `${gradient.rotate + 90}deg,` : ""}${stopsOf(gradient)})`;
+/** `slope` is how fast a linear gradient advances across and down its box, and `radius` where a radial one ends. */
+function gradientOf(id: string, { type, colors }: Gradient, [across, down]: number[], radius: number): string {
+  const [x, y] = [across, down].map((each) => each / (across ** 2 + down ** 2) / 2);
+  const place = type === "linear" ? `x1="${0.5 - x}" y1="${0.5 - y}" x2="${0.5 + x}" y2="${0.5 + y}"` : `r="${radius}"`;
+  const stops = colors.map(({ pos, color }) => `<stop offset="${pos}%" stop-color="${color}"/>`);
+  return `<${type}Gradient id="${id}" ${place}>${stops.join("")}</${type}Gradient>`;
+}
 
-const border = ({ width = 1, style = "solid", color = "#333" }: NonNullable<ElementOf<"text">["outline"]>): string =>
-  `${width}px ${style} ${color}`;
+const radians = (degrees: number): number => (degrees * Math.PI) / 180;
 
-const dashes = (style: string | undefined, width: number): string =>
-  style === "dashed" ? `${4 * width} ${2 * width}` : style === "dotted" ? `${width} ${width}` : "none";
+function strokeOf({ width = 0, color, style = "solid" }: Outline = {}, dash = [4.5, 2]): string {
+  const pattern = { solid: [0, 0], dashed: dash, dotted: [1.8, 1.6] }[style].map((each) => each * width);
+  return width > 0 ? `stroke="${color || "#d14424"}" stroke-width="${width}" stroke-dasharray="${pattern}"` : "";
+}
 
-const typeface = ({ defaultFontName, defaultColor }: { defaultFontName: string; defaultColor: string }): string =>
-  `color:${defaultColor};font-family:'${defaultFontName.replace(/[^\p{L}\d -]/gu, "") || "Microsoft YaHei"}',Arial,sans-serif`;
+const svg = (inner: string): string => `<svg width="1" height="1">${inner}</svg>`;
+
+const borderOf = ({ outline, width, height }: ElementOf<"text" | "chart">): string =>
+  outline ? svg(`<path class="paint" d="M0 0H${width}V${height}H0Z" fill="none" ${strokeOf(outline)}/>`) : "";
+
+function typeface(
+  { defaultFontName, defaultColor, lineHeight, wordSpace }: Omit<NonNullable<ElementOf<"shape">["text"]>, "align">,
+  leading: number,
+): string {
+  const family = familyOf(defaultFontName);
+  return `color:${defaultColor};line-height:${lineHeight ?? leading};letter-spacing:${wordSpace}px;${family === SANS ? "" : `font-family:${family};`}`;
+}
+
+const shadowOf = ({ h, v, blur, color }: NonNullable<ElementOf<"text">["shadow"]>): string =>
+  `${h}px ${v}px ${Math.min(blur, 100)}px ${color}`;
 
 function text(element: ElementOf<"text">): string {
-  const { lineHeight, wordSpace, fill, vertical, content } = element;
-  const flow = vertical ? "writing-mode:vertical-rl;height:100%" : "";
-  const style = `${typeface(element)};line-height:${lineHeight};letter-spacing:${wordSpace}px;background:${fill || "none"};${flow}`;
-  return `<div class="prose" style="${style}">${safeProse(content)}</div>`;
+  const { fill, vertical, shadow, content } = element;
+  const looks = [
+    typeface(element, 1.5),
+    fill && `background:${fill};`,
+    vertical && "writing-mode:vertical-rl;width:auto;height:100%;",
+    shadow && `text-shadow:${shadowOf(shadow)}`,
+  ];
+  return `<div class="prose${fill ? " paint" : ""}" style="${looks.filter(Boolean).join("")}">${content}</div>${borderOf(element)}`;
 }
 
 function shape(element: ElementOf<"shape">, index: number): string {
   const { width, height, viewBox: [w, h] = [width || 1, height || 1], gradient, outline, text: label } = element;
-  const stops = gradient?.colors.map(({ pos, color }) => `<stop offset="${pos}%" stop-color="${color}"/>`).join("");
-  const paint = gradient
-    ? `<${gradient.type}Gradient id="g${index}" gradientTransform="rotate(${gradient.rotate} .5 .5)">${stops}</${gradient.type}Gradient>`
-    : "";
-  const line = outline?.width ?? (outline ? 1 : 0);
-  const path = `<path d="${element.path || `M0 0H${w}V${h}H0Z`}" transform="scale(${width / w} ${height / h})"
-    fill="${gradient ? `url(#g${index})` : element.fill || "none"}" stroke="${line ? outline?.color || "#333" : "none"}"
-    stroke-width="${line}" stroke-dasharray="${dashes(outline?.style, line)}" vector-effect="non-scaling-stroke"/>`;
-  const place = { top: "start", middle: "center", bottom: "end" }[label?.align ?? "middle"];
-  const words =
-    label &&
-    `<div class="prose label" style="${typeface(label)};justify-content:${place}"><div>${safeProse(label.content)}</div></div>`;
-  return `<svg width="${width}" height="${height}" style="${flip(element)}">${paint}${path}</svg>${words ?? ""}`;
+  const turn = radians(gradient?.rotate ?? 0);
+  const paint = gradient ? gradientOf(`g${index}`, gradient, [Math.cos(turn), Math.sin(turn)], 0.5) : "";
+  const path = `<path class="paint" d="${element.path || `M0 0H${w}V${h}H0Z`}" transform="scale(${width / w} ${height / h})"
+    fill="${gradient ? `url(#g${index})` : element.fill || "none"}" ${strokeOf(outline)} vector-effect="non-scaling-stroke"/>`;
+  if (!label) return svg(paint + path);
+  const place = { top: "flex-start", middle: "center", bottom: "flex-end" }[label.align];
+  const style = `${typeface(label, 1.625)}justify-content:${place};--gap:${label.paragraphSpace}px`;
+  return `${svg(paint + path)}<div class="prose label" style="${style}"><div>${label.content}</div></div>`;
 }
-
-const flip = ({ flipH, flipV }: { flipH?: boolean; flipV?: boolean }): string =>
-  flipH || flipV ? `scale:${flipH ? -1 : 1} ${flipV ? -1 : 1}` : "";
 
 function course({ start, end, broken, broken2, curve, cubic }: ElementOf<"line">): string {
   if (broken) return `L${broken} L${end}`;
@@ -86,30 +87,46 @@ function course({ start, end, broken, broken2, curve, cubic }: ElementOf<"line">
 }
 
 function line(element: ElementOf<"line">, index: number): string {
-  const { width, color, points, style, start } = element;
+  const { width, points, style, start } = element;
+  const color = element.color || "transparent";
   const side = 3 * Math.max(width, 2);
-  const marks = { "": "", arrow: '<polygon points="0,0 10,5 0,10"/>', dot: '<circle cx="5" cy="5" r="5"/>' };
+  const marks = { arrow: '<polygon points="0,0 10,5 0,10"/>', dot: '<circle cx="5" cy="5" r="5"/>' };
   const markers = points.map(
-    (kind, end) => `<marker id="m${index}-${end}" viewBox="0 0 10 10" refX="5" refY="5" markerUnits="userSpaceOnUse"
+    (kind, end) =>
+      kind &&
+      `<marker id="m${index}-${end}" viewBox="0 0 10 10" refX="5" refY="5" markerUnits="userSpaceOnUse"
       markerWidth="${side}" markerHeight="${side}" orient="auto-start-reverse" fill="${color}">${marks[kind]}</marker>`,
   );
-  return `<svg width="1" height="1">${markers.join("")}<path d="M${start} ${course(element)}" fill="none" stroke="${color}"
-    stroke-width="${width}" stroke-dasharray="${dashes(style, width)}" marker-start="url(#m${index}-0)" marker-end="url(#m${index}-1)"/></svg>`;
+  const ends = points.map((kind, end) => kind && `marker-${end ? "end" : "start"}="url(#m${index}-${end})"`);
+  return svg(
+    `${markers.join("")}<path class="paint" d="M${start} ${course(element)}" fill="none" ${strokeOf({ width, color, style }, [5, 2.5])} ${ends.join(" ")}/>`,
+  );
 }
 
-function table({ data, colWidths, cellMinHeight, theme, outline }: ElementOf<"table">): string {
+function themed(
+  { theme, data, colWidths }: ElementOf<"table">,
+  x: number,
+  y: number,
+): { paper?: string; ink?: string } {
+  if (!theme?.color) return {};
+  const tint = (alpha: number) => ({ paper: `rgb(from ${theme.color} r g b / ${alpha})` });
+  if ((theme.rowHeader && y === 0) || (theme.rowFooter && y === data.length - 1))
+    return { paper: theme.color, ink: "#fff" };
+  if ((theme.colHeader && x === 0) || (theme.colFooter && x === colWidths.length - 1)) return tint(0.3);
+  return (y - Number(theme.rowHeader ?? false)) % 2 === 0 ? tint(0.1) : {};
+}
+
+function table(element: ElementOf<"table">): string {
+  const { data, colWidths, cellMinHeight, outline } = element;
+  const border = outline && `${outline.width ?? 1}px ${outline.style ?? "solid"} ${outline.color || "#000"}`;
   const rows = data.map((row, y) => {
     const cells = row.map(({ text: words, colspan, rowspan, style }, x) => {
-      const isHead = [
-        y === 0 && theme?.rowHeader,
-        y === data.length - 1 && theme?.rowFooter,
-        x === 0 && theme?.colHeader,
-        x === row.length - 1 && theme?.colFooter,
-      ].some(Boolean);
+      const { paper, ink } = themed(element, x, y);
       const looks = {
-        border: border(outline ?? { color: "#ccc" }),
-        color: style.color || (isHead && "#fff"),
-        background: style.backcolor || (isHead && theme?.color),
+        border,
+        color: style.color || ink,
+        background: style.backcolor || paper,
+        "font-family": style.fontname && familyOf(style.fontname),
         "font-size": style.fontsize,
         "font-weight": style.bold && "bold",
         "font-style": style.em && "italic",
@@ -117,15 +134,16 @@ function table({ data, colWidths, cellMinHeight, theme, outline }: ElementOf<"ta
         "text-decoration": `${style.underline ? "underline" : ""} ${style.strikethrough ? "line-through" : ""}`.trim(),
       };
       const css = Object.entries(looks).flatMap(([name, value]) => (value ? `${name}:${value}` : []));
-      return `<td colspan="${colspan}" rowspan="${rowspan}" style="${css.join(";")}">${escapeHtml(words).replaceAll("\n", "<br>")}</td>`;
+      return `<td${looks.background ? ' class="paint"' : ""} colspan="${colspan}" rowspan="${rowspan}" style="${css.join(";")}">${words}</td>`;
     });
     return `<tr style="height:${cellMinHeight}px">${cells.join("")}</tr>`;
   });
   const columns = colWidths.map((share) => `<col style="width:${(100 * share) / sum(colWidths)}%">`);
-  return `<table>${columns.join("")}${rows.join("")}</table>`;
+  return `<table class="full">${columns.join("")}${rows.join("")}</table>`;
 }
 
-function formula({ latex, color, align }: ElementOf<"latex">): string {
+async function formula({ latex, color, align }: ElementOf<"latex">): Promise<string> {
+  const { default: katex } = await import("katex");
   let html: string;
   try {
     html = katex.renderToString(latex, { displayMode: true, output: "html", strict: false, maxSize: 20 });
@@ -136,7 +154,43 @@ function formula({ latex, color, align }: ElementOf<"latex">): string {
   return `<div class="formula" style="color:${color};left:${share}%;translate:-${share}% -50%;transform-origin:${share}% 50%">${html}</div>`;
 }
 
-async function contentOf(element: SlideElement, index: number): Promise<string> {
+async function chart(element: ElementOf<"chart">): Promise<string> {
+  const { chartSvg } = await import("./chart.ts");
+  const { fill } = element;
+  return `<div class="full${fill ? ` paint" style="background:${fill}` : ""}">${chartSvg(element)}</div>${borderOf(element)}`;
+}
+
+const HILLS = '<path d="M-9 6L-3-3L1 3L4 0L9 6Z"/><circle cx="5" cy="-5" r="2"/>';
+const PLAY = '<path d="M-4-6L7 0L-4 6Z"/>';
+/** Both light and dark text can be read on it, as either may suit the picture that it stands for. */
+const STAND_IN = "#8496ab";
+
+/** Nothing is fetched, so only a picture that is inside the slide is shown. Any other gets a stand-in. */
+function picture(
+  src: string | undefined,
+  edge: string,
+  sign: string,
+  outline?: Outline,
+  style = "width:100%;height:100%",
+): string {
+  const content = src?.startsWith("data:image/")
+    ? `<img style="position:absolute;${style}" src="${escapeHtml(src)}" alt="">`
+    : `<svg class="full" style="display:block;background:${STAND_IN}" viewBox="-30 -30 60 60" fill="#fff" fill-opacity=".25">${sign}</svg>`;
+  return `<div class="full" style="clip-path:path('${edge}')">${content}</div>${svg(`<path class="paint picture" d="${edge}" fill="none" ${strokeOf(outline)}/>`)}`;
+}
+
+function image({ src, width, height, clip, radius, outline, filters }: ElementOf<"image">): string {
+  const [[left, top], [right, bottom]] = clip?.range ?? [
+    [0, 0],
+    [100, 100],
+  ];
+  const [wide, tall] = [100 / (right - left), 100 / (bottom - top)];
+  const filter = Object.entries(filters).flatMap(([name, amount]) => (name === "opacity" ? [] : `${name}(${amount})`));
+  const style = `left:${-left * wide}%;top:${-top * tall}%;width:${100 * wide}%;height:${100 * tall}%;filter:${filter.join(" ") || "none"}`;
+  return picture(src, clipPath(clip?.shape ?? "rect", width, height, radius), HILLS, outline, style);
+}
+
+function contentOf(element: SlideElement, index: number): string | Promise<string> {
   switch (element.type) {
     case "text":
       return text(element);
@@ -149,16 +203,11 @@ async function contentOf(element: SlideElement, index: number): Promise<string> 
     case "latex":
       return formula(element);
     case "chart":
-      return `<div style="height:100%;background:${element.fill || "none"}">${await chartSvg(element)}</div>`;
-    case "image": {
-      // Nothing is fetched, so only a picture that is inside the slide can be shown.
-      const style = `border-radius:${element.radius ?? 0}px;${flip(element)}`;
-      return /^data:image\/(?:png|jpeg|gif|webp);base64,[\w+/=]+$/.test(element.src)
-        ? `<img class="media" style="${style}" src="${element.src}" alt="">`
-        : `<div class="media" style="${style}"></div>`;
-    }
+      return chart(element);
+    case "image":
+      return image(element);
     case "video":
-      return '<svg class="media" style="background:#1e293b" viewBox="-20 -20 40 40"><polygon points="-3,-4 5,0 -3,4" fill="#fff"/></svg>';
+      return picture(element.poster, clipPath("rect", element.width, element.height), PLAY);
     default:
       return unreachable(element);
   }
@@ -166,23 +215,41 @@ async function contentOf(element: SlideElement, index: number): Promise<string> 
 
 function frameOf(element: SlideElement): string {
   const { type, left, top } = element;
-  const css = [`left:${left}px;top:${top}px`];
-  if (type !== "line") css.push(`width:${element.width}px;height:${element.height}px;rotate:${element.rotate}deg`);
-  if ("opacity" in element) css.push(`opacity:${element.opacity ?? 1}`);
-  if ("outline" in element && element.outline && type !== "shape" && type !== "table")
-    css.push(`outline:${border(element.outline)}`);
-  if ("shadow" in element && element.shadow) {
-    const { h, v, blur, color } = element.shadow;
-    css.push(`filter:drop-shadow(${h}px ${v}px ${Math.min(blur, 100) / 2}px ${color})`);
-  }
-  return css.join(";");
+  const fading = String(type === "image" && element.filters.opacity !== undefined ? element.filters.opacity : 1);
+  const opacity = element.opacity * Math.min(1, Number.parseFloat(fading) / (fading.endsWith("%") ? 100 : 1));
+  const css = [
+    `left:${left}px;top:${top}px`,
+    type !== "line" && `width:${element.width}px;height:${element.height}px`,
+    type !== "line" && element.rotate !== 0 && `rotate:${element.rotate}deg`,
+    opacity < 1 && `opacity:${opacity}`,
+    (type === "shape" || type === "image") &&
+      (element.flipH || element.flipV) &&
+      `scale:${element.flipH ? -1 : 1} ${element.flipV ? -1 : 1}`,
+    type !== "text" && "shadow" in element && element.shadow && `filter:drop-shadow(${shadowOf(element.shadow)})`,
+  ];
+  return css.filter(Boolean).join(";");
 }
 
-export async function slideMarkup({ elements, background }: Slide): Promise<string> {
-  const drawn = elements.map(
+function backdrop({ background }: Slide): string {
+  const { width, height } = CANVAS;
+  const edge = `M0 0H${width}V${height}H0Z`;
+  if (background.type === "image")
+    return picture(background.image.src, edge, "", undefined, "width:100%;height:100%;object-fit:cover");
+  if (background.type === "solid") return `<div class="full paint" style="background:${background.color}"></div>`;
+  // The angle is that of CSS: 0 runs upwards, and the ends touch the corners.
+  const turn = radians(background.gradient.rotate);
+  const [across, down] = [width * Math.sin(turn), -height * Math.cos(turn)];
+  const slope = [across, down].map((each) => each / (Math.abs(across) + Math.abs(down)));
+  return svg(
+    `${gradientOf("g", background.gradient, slope, Math.SQRT1_2)}<path class="paint" d="${edge}" fill="url(#g)"/>`,
+  );
+}
+
+/** The background, and then a box for each element. */
+export async function slideMarkup(slide: Slide): Promise<string> {
+  const drawn = slide.elements.map(
     async (element, index) =>
       `<div class="element ${element.type}" style="${frameOf(element)}">${await contentOf(element, index)}</div>`,
   );
-  const paint = background.type === "solid" ? background.color : cssGradient(background.gradient);
-  return `<div id="slide" style="background:${paint || "#fff"}">${(await Promise.all(drawn)).join("")}</div>`;
+  return `<div id="slide" style="background:#fff"><div class="element full">${backdrop(slide)}</div>${(await Promise.all(drawn)).join("")}</div>`;
 }

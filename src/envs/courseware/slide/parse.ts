@@ -1,63 +1,83 @@
 import { findJson } from "../../../core/answer.ts";
-import { quote } from "../../../core/errors.ts";
+import { messageOf, quote } from "../../../core/errors.ts";
+import { isJsonObject } from "../../../core/json.ts";
 import { describeIssue } from "../../../core/schema.ts";
-import { elementSchema, type Slide, slideSchema } from "./schema.ts";
+import { type Fields, type Note, repairElement, repairFields } from "./repair.ts";
+import { backgroundSchema, elementSchema, hasTooManyCharts, type Slide, type SlideElement } from "./schema.ts";
 
 export type Parsed = { slide: Slide; repairs: string[] } | { slide?: undefined; problem: string; element?: string };
 
-type Fields = Record<string, unknown>;
+const MOST_ELEMENTS = 300;
+/** Apart from pictures. */
+const MOST_CHARACTERS = 300_000;
+/** The app stores these, and they change nothing that is drawn. */
+const STORED_FIELDS = /^(?:name|groupId|lock|link|textType|imageType|html|ext|special|pathFormula|keypoints)$/;
 
-const isFields = (value: unknown): value is Fields =>
-  value !== null && typeof value === "object" && !Array.isArray(value);
-
-/** "\frac" and "\times", written with one backslash, are read by JSON as a form feed and a tab. */
-const SWALLOWED = /[\b]|\f|\t(?=[a-z])|\r(?=[a-z])/g;
-const ESCAPES: Record<string, string> = { "\b": "\\b", "\f": "\\f", "\t": "\\t", "\r": "\\r" };
-
-/** Only repairs with one possible meaning. None adds content or moves anything. */
-function repair(given: Fields, index: number, ids: Set<unknown>, note: (repair: string) => void): Fields {
-  const element = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
-  if (Object.keys(element).length < Object.keys(given).length) note("null fields are left out");
-  if (typeof element.id === "number") element.id = String(element.id);
-  if (element.id === undefined || element.id === "" || ids.has(element.id)) {
-    note(element.id ? "its id is taken, so it is numbered" : "it has no id, so it is numbered");
-    element.id = `${element.id || "element"}#${index + 1}`;
-  }
-  ids.add(element.id);
-  const sides = typeof element.viewBox === "string" ? /^(?:0 0 )?([\d.]+) ([\d.]+)$/.exec(element.viewBox) : null;
-  if (sides) {
-    element.viewBox = sides.slice(1).map(Number);
-    note("viewBox is made a pair of numbers");
-  }
-  if (typeof element.latex === "string" && element.latex.search(SWALLOWED) >= 0) {
-    element.latex = element.latex.replace(SWALLOWED, (control) => ESCAPES[control]);
-    note("backslashes that JSON swallowed are put back");
-  }
-  if (element.type === "line" && ("height" in element || "rotate" in element))
-    note("a line's height and rotate are ignored");
-  return element;
+/** A slide may be wrapped as the app stores it. */
+function canvasOf(json: unknown): Fields | undefined {
+  if (!isJsonObject(json)) return undefined;
+  const inner = isJsonObject(json.content) ? json.content : json;
+  return isJsonObject(inner.canvas) ? inner.canvas : inner;
 }
 
-/** The slide in a reply or a file. It may be wrapped as the app stores it. */
-export function parseSlide(text: string): Parsed {
-  const json = findJson(text);
-  if (!isFields(json)) return { problem: "there is no whole JSON object" };
-  const inner = isFields(json.content) ? json.content : json;
-  const { elements, background } = isFields(inner.canvas) ? inner.canvas : inner;
-  if (!Array.isArray(elements)) return { problem: 'field "elements": missing, or no array' };
-  const repairs: string[] = [];
-  const ids = new Set<unknown>();
-  const repaired: unknown[] = [];
-  for (const [index, given] of elements.entries()) {
-    if (!isFields(given)) return { problem: `element ${index + 1} is no object` };
-    const notes: string[] = [];
-    const element = repair(given, index, ids, (note) => notes.push(note));
-    const id = typeof element.id === "string" ? element.id : `#${index + 1}`;
-    const parsed = elementSchema.safeParse(element);
-    if (!parsed.success) return { problem: `element ${quote(id)}: ${describeIssue(parsed.error)}`, element: id };
-    repairs.push(...notes.map((note) => `${id}: ${note}`));
-    repaired.push(element);
+const slideIn = (text: string): Fields | undefined =>
+  canvasOf(findJson(text, (json) => canvasOf(json)?.elements !== undefined));
+
+/** "\pi" is no escape of JSON, so it can only be LaTeX. */
+const withStrayBackslashesDoubled = (text: string): string =>
+  text.replace(/\\(?:["\\/bfnrt]|u[\da-fA-F]{4})?/g, (found) => (found.length === 1 ? "\\\\" : found));
+
+function whyNoJson(text: string): string {
+  if (!text.includes("{")) return "there is no JSON object";
+  try {
+    JSON.parse(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1));
+    return 'field "elements": missing';
+  } catch (error) {
+    return `there is no whole JSON object; it is cut off or broken: ${quote(messageOf(error), 120)}`;
   }
-  const parsed = slideSchema.safeParse({ elements: repaired, background: background ?? undefined });
-  return parsed.success ? { slide: parsed.data, repairs } : { problem: describeIssue(parsed.error) };
+}
+
+function parseElement(given: Fields, id: string, note: Note): SlideElement | string {
+  const fields = { id, ...repairFields(given, note) };
+  const parsed = elementSchema.safeParse({ ...fields, id: fields.id === "" ? id : fields.id });
+  if (!parsed.success) return describeIssue(parsed.error);
+  for (const name of Object.keys(fields))
+    if (!Object.hasOwn(parsed.data, name) && !STORED_FIELDS.test(name)) note(`the field ${quote(name, 30)} is ignored`);
+  repairElement(parsed.data, note);
+  return parsed.data;
+}
+
+/** The slide in a reply or a file. */
+export function parseSlide(text: string): Parsed {
+  const repairs = new Set<string>();
+  let canvas = slideIn(text);
+  if (!canvas) {
+    canvas = slideIn(withStrayBackslashesDoubled(text));
+    repairs.add("stray backslashes are doubled");
+  }
+  if (!canvas) return { problem: whyNoJson(withStrayBackslashesDoubled(text)) };
+  if (!Array.isArray(canvas.elements)) return { problem: 'field "elements": missing, or no array' };
+  if (canvas.elements.length > MOST_ELEMENTS) return { problem: `field "elements": more than ${MOST_ELEMENTS}` };
+  const elements: SlideElement[] = [];
+  let characters = 0;
+  for (const [index, given] of canvas.elements.entries()) {
+    const place = `#${index + 1}`;
+    if (!isJsonObject(given)) return { problem: `element ${place} is no object`, element: place };
+    const hasId = (typeof given.id === "string" && given.id !== "") || typeof given.id === "number";
+    const id = hasId ? String(given.id).slice(0, 200) : place;
+    const note: Note = (repair) => void repairs.add(`${id}: ${repair}`);
+    if (!hasId) note("it has no id, so it is named by its place");
+    if (elements.some((other) => other.id === id)) note("its id is used twice");
+    const element = parseElement(given, id, note);
+    if (typeof element === "string") return { problem: `element ${quote(id)}: ${element}`, element: id };
+    characters += JSON.stringify({ ...element, src: "", poster: "" }).length;
+    if (characters > MOST_CHARACTERS)
+      return { problem: `element ${quote(id)}: the slide passes ${MOST_CHARACTERS} characters`, element: id };
+    elements.push(element);
+  }
+  const problem = hasTooManyCharts(elements);
+  if (problem) return { problem };
+  const { data: background, error } = backgroundSchema.safeParse(canvas.background);
+  if (error && canvas.background != null) repairs.add(`the background is made white: ${describeIssue(error)}`);
+  return { slide: { elements, background: background ?? { type: "solid", color: "#ffffff" } }, repairs: [...repairs] };
 }
