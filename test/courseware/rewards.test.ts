@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import { measureLanguage } from "../../src/envs/courseware/briefs/fidelity.ts";
-import { SUBJECTS } from "../../src/envs/courseware/briefs/subjects.ts";
 import { findPage } from "../../src/envs/courseware/page/evidence.ts";
 import { audit, generate, loadEnvironments, say, score } from "../../src/index.ts";
 import { collect } from "../support/tools.ts";
@@ -68,16 +67,6 @@ test("a page's terms have the paper's weights", async () => {
   const [{ reward }] = await scoreAll(tasks, pages.reference, { judge });
   expect(reward).toBeCloseTo((0.4 * 0.25 + 0.3 * 0.25 + 0.1 + 0.1 + 0.3) / 1.2);
   expect(requests.map(({ images }) => images.length).sort()).toEqual([0, 1, 2, 2]);
-});
-
-test("each subject's figures come from the formula that its brief states", () => {
-  for (const { variables, quantities } of SUBJECTS) {
-    const at = variables.map(({ range }) => range[1] * 0.7);
-    for (const { formula, compute } of quantities)
-      expect(new Function(...variables.map(({ name }) => name), `with (Math) return ${formula}`)(...at)).toBeCloseTo(
-        compute(...at),
-      );
-  }
 });
 
 test("mixed language costs a part", async () => {

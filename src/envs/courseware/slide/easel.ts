@@ -11,14 +11,14 @@ export type SlideFormat = (typeof SLIDE_FORMATS)[number];
 
 const SLIDES_A_TAB = 1000;
 const VIEWPORT = { width: CANVAS.width, height: Math.floor(CANVAS.height) };
+const SET_UP = `Object.assign(globalThis, { show: ${show}, measure: ${measure}, paint: ${paint} });
+Promise.all([...document.fonts].map((font) => font.load())).then(() => {})`;
 
 // Slides hold no script, so one document serves them all and none costs a load.
 const pool = new BrowserPool(async (browser) => {
-  const tab = await Tab.open(browser, VIEWPORT, {
-    main: "",
-    isolated: `Object.assign(globalThis, { show: ${show}, measure: ${measure}, paint: ${paint} })`,
-  });
+  const tab = await Tab.open(browser, VIEWPORT, { main: "", isolated: "" });
   await tab.load({ html: documentOf(""), fetch: async () => undefined });
+  await tab.evaluate("isolated", SET_UP);
   return tab;
 }, SLIDES_A_TAB);
 

@@ -3,9 +3,10 @@
 /** Shows a slide, with each formula scaled to its box. */
 export async function show(markup: string): Promise<void> {
   document.body.innerHTML = markup;
-  // Fonts start to load only once layout needs them.
-  if (document.body.offsetHeight > 0 && document.fonts.status === "loading") await document.fonts.ready;
-  await Promise.allSettled([...document.images].map((image) => image.decode()));
+  // Not `decode`, which waits for a frame.
+  const settled = (image: HTMLImageElement): Promise<unknown> =>
+    new Promise((done) => Object.assign(image, { onload: done, onerror: done }));
+  await Promise.all([...document.images].filter(({ complete }) => !complete).map(settled));
   const formulas = [...document.querySelectorAll<HTMLElement>(".formula")];
   const scales = formulas.map(({ parentElement: box, offsetWidth, offsetHeight }) =>
     Math.min((box?.offsetWidth ?? 0) / (offsetWidth || 1), (box?.offsetHeight ?? 0) / (offsetHeight || 1)),
