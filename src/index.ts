@@ -36,3 +36,4 @@ export type { ModelSettings } from "./models/settings.ts";
 export type { Report } from "./rollout/report/report.ts";
 export { advantages } from "./rollout/statistics.ts";
 export { readRollouts } from "./rollout/stored-run.ts";
+export { type McpOptions, type McpServing, type ServeOptions, type Serving, serve, serveMcp } from "./serve/index.ts";

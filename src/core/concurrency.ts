@@ -55,3 +55,10 @@ export async function* mapInOrder<T, R>(
     await Promise.allSettled(pending);
   }
 }
+
+/** Calls `act` once `signal` aborts, or soon if it has. Gives the function that calls this off. */
+export function onAbort(signal: AbortSignal | undefined, act: () => void): () => void {
+  if (signal?.aborted) queueMicrotask(act);
+  signal?.addEventListener("abort", act, { once: true });
+  return () => signal?.removeEventListener("abort", act);
+}

@@ -9,6 +9,7 @@ import {
   ListToolsRequestSchema,
   McpError,
 } from "@modelcontextprotocol/sdk/types.js";
+import { onAbort } from "../core/concurrency.ts";
 import { InputError, quote, unknownChoice } from "../core/errors.ts";
 import type { Rollout } from "../core/rollout.ts";
 import type { Task } from "../core/task.ts";
@@ -84,7 +85,6 @@ async function overHttp(attempt: Attempt, address: Address): Promise<Wire> {
   return { url: `${url}/mcp`, close: () => http.close().closeAllConnections() };
 }
 
-/** Lets an MCP agent play one task, once. It can neither reset the episode nor learn its score. */
 export async function serveMcp(options: McpOptions): Promise<McpServing> {
   let failure: unknown;
   const onStop = (error: unknown): void => {
@@ -104,10 +104,12 @@ export async function serveMcp(options: McpOptions): Promise<McpServing> {
       return rollout;
     });
     const close = async (): Promise<void> => {
+      stopListening();
       await opened.finish("time-limit");
       await ended.catch(() => {});
       await wire.close();
     };
+    const stopListening = onAbort(options.signal, () => void close());
     return { url: wire.url, ended, close };
   } catch (error) {
     await attempt?.finish("time-limit");

@@ -57,8 +57,8 @@ export class RemoteEpisode {
     });
   }
 
-  #answer(turn: AssistantMessage | Promise<never>): void {
-    this.#policy?.(turn);
+  #answer(turn: AssistantMessage | Error): void {
+    this.#policy?.(turn instanceof Error ? Promise.reject(turn) : turn);
     this.#policy = undefined;
   }
 
@@ -72,7 +72,7 @@ export class RemoteEpisode {
   /** Ends the episode as it stands, and scores it. */
   finish(limit: Limit): Promise<Pause> {
     this.#known = this.messages.length;
-    this.#answer(Promise.reject(new CutShort(limit)));
+    this.#answer(new CutShort(limit));
     return this.#nextPause();
   }
 
@@ -80,6 +80,6 @@ export class RemoteEpisode {
   abandon(why: string): void {
     if (this.rollout) return;
     this.#controller.abort(new Error(why));
-    if (this.#policy) this.#answer(Promise.reject(this.#controller.signal.reason));
+    this.#answer(this.#controller.signal.reason);
   }
 }

@@ -2,6 +2,7 @@ import { STATUS_CODES } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import { WebSocketServer } from "ws";
+import { onAbort } from "../core/concurrency.ts";
 import { InputError } from "../core/errors.ts";
 import { checkInteger } from "../core/schema.ts";
 import { type Address, guardOf, listen } from "./listen.ts";
@@ -36,7 +37,6 @@ const POLL_MS = 20;
 /** For the last replies to be sent. */
 const LINGER_MS = 1000;
 
-/** Serves tasks to trainers, by OpenEnv's protocol and by `POST /score`. */
 export async function serve(options: ServeOptions): Promise<Serving> {
   const { maxSessions = 16_384, maxQueue = 4096, maxBytes = 2 ** 25, idle = 1800, turnRewards = false } = options;
   checkInteger("--max-sessions", maxSessions, 1);
@@ -94,9 +94,11 @@ export async function serve(options: ServeOptions): Promise<Serving> {
     socket.end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nContent-Length: 0\r\n\r\n`, () => socket.destroy());
   });
 
+  const stopListening = onAbort(options.signal, () => stopWithin(0));
   const closed = closing.then(async () => {
     const isBusy = (): boolean => requests > 0 || [...sessions.all].some((session) => session.isBusy);
     while (isBusy() && performance.now() < deadline) await sleep(POLL_MS);
+    stopListening();
     server.close();
     sessions.closeAll("the server has shut down");
     server.closeAllConnections();

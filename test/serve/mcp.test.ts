@@ -2,7 +2,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { expect, onTestFinished, test } from "vitest";
-import { generate, loadEnvironments, report, say } from "../../src/index.ts";
+import { generate, loadEnvironments, report, say, serveMcp } from "../../src/index.ts";
 import { CLI, collect, readLines, workspace } from "../support/tools.ts";
 import { listening } from "./support.ts";
 
@@ -104,6 +104,15 @@ test("over HTTP, an agent that connects anew finds the same episode, and a stran
   server.child.kill("SIGTERM");
   expect((await server.ended).status).toBe(0);
   expect(readLines(space.path("run/rollouts.jsonl"))).toMatchObject([{ task: task.id, reward: 1 }]);
+});
+
+test("in the library, the signal ends an episode that is open, and it is scored as it stands", async () => {
+  const stopping = new AbortController();
+  const tasks = generate({ env: "mechanism/knapsack", count: 1 });
+  const { url, ended } = await serveMcp({ tasks, port: 0, signal: stopping.signal });
+  await (await overHttp(url)).call("read_task");
+  stopping.abort();
+  expect(await ended).toMatchObject({ reward: 0, ending: "time-limit" });
 });
 
 test("bad usage is refused before an agent comes", async () => {

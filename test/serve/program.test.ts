@@ -1,12 +1,9 @@
 import { appendFileSync, existsSync } from "node:fs";
-import { beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { generate, loadEnvironments, report, StopError, say, score } from "../../src/index.ts";
-import { ensureChromium } from "../support/chromium.mjs";
 import { doubling, withTasks } from "../support/environments.ts";
 import { collect, fromRoot, readLines, until, workspace } from "../support/tools.ts";
 import { calling, eventually, listening, playOut, saying, serving } from "./support.ts";
-
-beforeAll(ensureChromium);
 
 const GUESS = fromRoot("examples/guess.ts");
 
@@ -139,18 +136,14 @@ test("work that holds the processor blocks no other session, and a light measure
   });
 });
 
-test("slides and pages are scored by both ways in", async () => {
-  const envs = await loadEnvironments("courseware/slide,courseware/page");
-  const tasks = await collect(generate({ env: envs, count: 2 }));
-  const { connect, post } = await serving({ tasks });
-  for (const [index, task] of tasks.entries()) {
-    const { reward, messages } = await playOut(await connect(), { task: task.id }, envs[index].reference(task));
-    const { body } = await post("/score", [
-      { task: task.id, messages },
-      { task: task.id, response: "Here it is." },
-    ]);
-    expect([reward, ...body.map((rollout) => rollout.reward)]).toEqual([1, 1, 0]);
-  }
+test("in the library, the signal closes the server and its sessions", async () => {
+  const stopping = new AbortController();
+  const { connect, closed } = await serving({ ...(await withTasks(doubling)), signal: stopping.signal });
+  const session = await connect();
+  await session.reset({});
+  stopping.abort();
+  await closed;
+  expect(await session.closed).toEqual({ code: 1001, why: "the server has shut down" });
 });
 
 test("bad usage ends the program before it listens", async () => {

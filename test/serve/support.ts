@@ -4,7 +4,7 @@ import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { onTestFinished } from "vitest";
 import { WebSocket } from "ws";
-import { serve } from "../../src/serve/serve.ts";
+import { serve } from "../../src/index.ts";
 import { CLI, workspace } from "../support/tools.ts";
 
 /** A session on /ws. `send` gives the reply's frame, and `reset` and `step` its data. */
