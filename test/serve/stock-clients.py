@@ -34,7 +34,9 @@ async def error_of(call):
 def generic():
     with GenericEnvClient(base_url=url, headers=headers).sync() as env:
         first = env.reset(task=task, episode_id="mine")
-        added = env.step({"type": "call_tool", "tool_name": "add", "arguments": {"n": target(first.observation["messages"])}})
+        added = env.step(
+            {"type": "call_tool", "tool_name": "add", "arguments": {"n": target(first.observation["messages"])}}
+        )
         last = env.step(DONE)
         return {"rewards": [first.reward, added.reward, last.reward], "done": last.done, "state": env.state()}
 
@@ -58,7 +60,9 @@ async def production():
         late = await error_of(env.call_tool("add"))
         last = await env.step(Finish())
         return {
-            "tools": [[tool.name, list(tool.input_schema["properties"])] for tool in [*first.observation.tools, *tools]],
+            "tools": [
+                [tool.name, list(tool.input_schema["properties"])] for tool in [*first.observation.tools, *tools]
+            ],
             "results": results,
             "late": late,
             "reward": last.reward,
