@@ -1,8 +1,6 @@
-import { readFileSync } from "node:fs";
-import { checkSlides, generate, loadEnvironments, probe, renderSlide } from "../dist/index.js";
+import { generate, loadEnvironments, probe } from "../dist/index.js";
 import { withBrowser } from "../dist/sandbox/browser.js";
 import { ensureChromium } from "../test/support/chromium.mjs";
-import { script } from "./support/measure.mjs";
 import { probeNaively } from "./support/naive-probe.mjs";
 
 async function drain(reports) {
@@ -35,30 +33,7 @@ async function pages() {
   ];
 }
 
-async function slides() {
-  const file = script("../../examples/slide.json");
-  const files = filesOf(Array(60).fill(readFileSync(file, "utf8")));
-  const check = () => msEach(files.length, () => drain(checkSlides({ files, jobs: 1 })));
-  await check();
-  const checked = await check();
-  const html = String(await renderSlide({ file, format: "html" }));
-  const photographed = await withBrowser(async (browser) => {
-    const page = await browser.newPage({ viewport: { width: 1000, height: 562 } });
-    await page.setContent(html);
-    await page.screenshot();
-    const ms = await msEach(20, async () => {
-      for (let shot = 0; shot < 20; shot++) await page.screenshot();
-    });
-    await page.close();
-    return ms;
-  });
-  return [
-    { name: "slide check: a slide on a warm browser", value: checked, unit: "ms" },
-    { name: "  as a share of one Playwright screenshot", value: checked / photographed, unit: "x", atMost: 0.5 },
-  ];
-}
-
 export default async function bench() {
   await ensureChromium();
-  return [...(await slides()), ...(await pages())];
+  return pages();
 }

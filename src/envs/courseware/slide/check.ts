@@ -24,31 +24,45 @@ function invalid(detail: string, element?: string): Inspection {
   return { valid: false, ruleScore: 0, findings, repairs: [], items: [] };
 }
 
-/** A tab can die of something else once, so only a second fault is the slide's. */
-async function twice<T>(work: () => Promise<T>, isRetry = false): Promise<T | PageFault> {
+const PLAIN: Slide = { elements: [], background: { type: "solid", color: "#ffffff" } };
+
+/** A tab can die of something else, so a fault is the slide's only if it comes twice, and a plain slide has none. */
+async function attempt<T>(slide: Slide, draw: (slide: Slide) => Promise<T>, isRetry = false): Promise<T | PageFault> {
   try {
-    return await work();
+    return await draw(slide);
   } catch (error) {
     if (!(error instanceof PageFault)) throw error;
-    return isRetry ? error : twice(work, true);
+    if (isRetry) return error;
+    await draw(PLAIN).catch((cause: unknown) => {
+      throw cause instanceof PageFault ? new Error(`the browser cannot draw any slide: ${cause.message}`) : cause;
+    });
+    return attempt(slide, draw, true);
   }
 }
 
-/** `hasAssets` is false where no picture was supplied, so that one that is only named shows nothing. */
+/** Every picture becomes a stand-in. One that a policy draws into the slide could show a judge what no rule sees. */
+function withoutPictures({ elements, background }: Slide): Slide {
+  return {
+    elements: elements.map((each) => ("src" in each ? { ...each, src: "none", poster: undefined } : each)),
+    background: background.type === "image" ? PLAIN.background : background,
+  };
+}
+
+/** `hasAssets` is false where no picture was supplied, so that none counts. */
 export async function inspectSlide(reply: string, { hasAssets = true } = {}): Promise<Inspection> {
   const parsed = parseSlide(reply);
   if (!parsed.slide) return invalid(parsed.problem, parsed.element);
-  const { slide, repairs } = parsed;
-  const drawings = await twice(() => measureSlide(slide));
+  const slide = hasAssets ? parsed.slide : withoutPictures(parsed.slide);
+  const drawings = await attempt(slide, measureSlide);
   if (drawings instanceof PageFault) return invalid(`it cannot be drawn: ${drawings.message}`);
   for (const [index, element] of slide.elements.entries())
-    if (!hasAssets && "src" in element && !element.src.startsWith("data:image/")) drawings[index].stands = false;
+    if (!hasAssets && "src" in element) drawings[index].stands = false;
   const items = sceneOf(slide.elements, drawings);
-  return { valid: true, ...applyRules(items), repairs, slide, items };
+  return { valid: true, ...applyRules(items), repairs: parsed.repairs, slide, items };
 }
 
 /** A PNG. There is none of a slide that hangs or crashes its tab when it is painted. */
 export async function photograph(slide: Slide): Promise<Buffer | undefined> {
-  const picture = await twice(() => drawSlide(slide, "png"));
+  const picture = await attempt(slide, (each) => drawSlide(each, "png"));
   return picture instanceof PageFault ? undefined : picture;
 }

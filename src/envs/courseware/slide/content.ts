@@ -157,9 +157,12 @@ function readFacts(brief: FactsBrief, items: Item[], blocks: Block[]): Reading {
   return { terms: [brief.title], count: entries.length, lacking, exhibits: exhibits[brief.genre]() };
 }
 
-/** The title is the largest wording, and larger than the key sentence. Numerals and units are no wording. */
+/** Numerals, units and the letters of a formula are no wording. */
+const isWording = ({ text }: Run): boolean => /\p{L}{4}|\p{sc=Han}{2}/u.test(text);
+
+/** The title is the largest wording, and larger than the key sentence. */
 function hasHeading({ title, idea }: SlideBrief, runs: Run[]): boolean {
-  const largest = Math.max(...runs.filter(({ text }) => /\p{L}{4}|\p{sc=Han}{2}/u.test(text)).map(({ size }) => size));
+  const largest = Math.max(...runs.filter(isWording).map(({ size }) => size));
   const heading = folded(textOf(runs.filter(({ size }) => size >= largest)));
   return heading.includes(folded(title)) && !heading.includes(folded(idea));
 }
@@ -197,7 +200,9 @@ export function measureContent(brief: SlideBrief, items: Item[]): Content {
     brief.genre === "law" ? readLaw(brief, items, blocks) : readFacts(brief, items, blocks);
   const worded = (index: number): boolean => items[index].element.type !== "latex";
   // Foreign words count even where they collide.
-  const seen = items.filter((_, index) => worded(index)).flatMap(({ runs }) => runs.filter(isLegible));
+  const seen = items.flatMap(({ runs }, index) =>
+    runs.filter((run) => isLegible(run) && (worded(index) || isWording(run))),
+  );
   return {
     coverage: coverageOf([...terms, brief.idea], textOf(readable.flat()), count, lacking),
     form: formOf(exhibits, hasHeading(brief, readable.filter((_, index) => worded(index)).flat())),

@@ -13,6 +13,8 @@ const PROPERTY =
   /^(?:font-(?:size|weight|family|style)|color|background(?:-color)?|opacity|display|visibility|text-(?:align|decoration|indent|transform)|line-height|(?:letter|word)-spacing|white-space|vertical-align|border-radius|list-style(?:-type)?|(?:margin|padding)(?:-(?:top|right|bottom|left))?)$/;
 /** No function but a colour, and no escape. */
 const VALUE = /^(?:[\w\s#.,%-]|(?:rgb|hsl)a?\([\d\s.,%/]*\)){1,100}$/;
+/** A stroke that is thick enough would blot its text out. */
+const DECORATION = /^(?:(?:none|underline|overline|line-through|solid|double|dotted|dashed|wavy) ?)+$/;
 const DEEPEST = 30;
 
 function styleOf({ attrs }: Tag, note: Note): string {
@@ -21,7 +23,8 @@ function styleOf({ attrs }: Tag, note: Note): string {
   for (const declaration of declared.replaceAll("!important", "").split(";")) {
     const [name, value = ""] = declaration.split(":", 2).map((part) => part.trim().toLowerCase());
     if (name === "font-family") kept.push(`${name}:${familyOf(value)}`);
-    else if (PROPERTY.test(name) && VALUE.test(value)) kept.push(`${name}:${value}`);
+    else if (PROPERTY.test(name) && (name === "text-decoration" ? DECORATION : VALUE).test(value))
+      kept.push(`${name}:${value}`);
     else if (/^[a-z-]{1,40}$/.test(name)) note(`the style ${name}`);
   }
   return kept.join(";");

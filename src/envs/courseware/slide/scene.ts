@@ -109,7 +109,7 @@ export function piledShare({ ink }: Item): number {
   return lines.filter(isPiled).length / (lines.length || 1);
 }
 
-/** The runs that can be read: not tiny, faint, hidden, off the canvas or under other text. */
+/** The runs that can be read: not tiny, faint, reversed, hidden, off the canvas or under other text. */
 export function readableRuns(item: Item, items: Item[]): Run[] {
   if (item.element.type !== "chart" && item.element.type !== "latex" && isUpright(item) && piledShare(item) > 0.5)
     return [];
@@ -118,6 +118,7 @@ export function readableRuns(item: Item, items: Item[]): Run[] {
   return item.runs.filter(
     (run) =>
       isLegible(run) &&
+      !run.isReversed &&
       run.hidden < 0.25 &&
       run.lines.every((line) => excess(line, WHOLE) < 8) &&
       !anyOverlap(lettersOf([run]), others),

@@ -10,6 +10,8 @@ export interface Run {
   isBold: boolean;
   /** A subscript or a superscript. */
   isScript: boolean;
+  /** Upside down, mirrored, or made to run from right to left. */
+  isReversed: boolean;
   /** Its row and its place in the row, in a table. */
   cell?: [number, number];
   /** Against what lies behind it, from 1 to 21. */
@@ -132,7 +134,11 @@ export function measure(paint: (frames: HTMLElement[]) => Paint): Drawn[] {
     const range = new Range();
     const walker = document.createTreeWalker(frame, NodeFilter.SHOW_TEXT | NodeFilter.SHOW_ELEMENT);
     const formula = frame.querySelector<HTMLElement>(".formula");
-    const isSlanted = Number.parseFloat(frame.style.rotate || "0") % 90 !== 0;
+    const turn = Number.parseFloat(frame.style.rotate || "0");
+    const isSlanted = turn % 90 !== 0;
+    const [across, down = across] = (frame.style.scale || "1").split(" ").map(Number);
+    const isReversed =
+      across !== down || down * Math.cos((turn * Math.PI) / 180) < -0.5 || /\u202e/.test(frame.textContent ?? "");
     let block: Element | null = null;
     let lead = "";
     for (let node = walker.nextNode(); node; node = walker.nextNode()) {
@@ -169,6 +175,7 @@ export function measure(paint: (frames: HTMLElement[]) => Paint): Drawn[] {
         size,
         isBold: Number(style.fontWeight) >= 600,
         isScript: owner.closest("sub, sup") !== null,
+        isReversed,
         cell: td ? [(td.parentElement as HTMLTableRowElement).rowIndex, td.cellIndex] : undefined,
         ...looksOf(index, owner, style, lines, size),
       });

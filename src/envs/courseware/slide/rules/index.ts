@@ -1,7 +1,7 @@
 import { sum } from "../../../../core/lists.ts";
 import type { Item, Rule } from "../scene.ts";
 import { chartData, chartGeometry, fakeCharts } from "./charts.ts";
-import { blankElements, lowContrast, rawLatex, smallText } from "./legibility.ts";
+import { blankElements, lowContrast, rawLatex, reversedText, smallText } from "./legibility.ts";
 import { collisions, occlusions } from "./overlap.ts";
 import { canvasUse, offCanvas, tableOverflow, textOverflow } from "./space.ts";
 
@@ -30,6 +30,7 @@ const RULES: Record<string, [find: Rule, each: number, most: number]> = {
   "raw-latex": [rawLatex, 1, 2],
   "small-text": [smallText, 1, 3],
   "low-contrast": [lowContrast, 1, 3],
+  "reversed-text": [reversedText, 1, 3],
   "blank-element": [blankElements, 0.25, 1.5],
 };
 

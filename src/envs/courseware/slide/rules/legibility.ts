@@ -58,6 +58,10 @@ export const lowContrast = each(({ element, runs }) => {
   return `text has a contrast of ${Math.min(...faint.map(({ contrast }) => contrast)).toFixed(1)} to 1`;
 });
 
+export const reversedText = each(
+  ({ runs }) => runs.some((run) => run.isReversed && hasWords(run)) && "its text is upside down or mirrored",
+);
+
 export const blankElements = each((item, items) => {
   const { element, stands, runs, rect } = item;
   const detail = "it draws nothing that can be seen";
