@@ -42,13 +42,17 @@ export async function certify(trial: Trial, judged?: Scorer): Promise<Certificat
   ];
   const checks: Check[] = [];
   for (const [name, check] of steps) {
+    // An environment's check of the same name may take back a pass, but never a failure.
+    const earlier = checks.findIndex((done) => done.name === name);
+    if (earlier >= 0 && checks[earlier].passed !== true) continue;
+    const at = earlier >= 0 ? earlier : checks.length;
     try {
-      checks.push({ name, ...(await check()) });
+      checks[at] = { name, ...(await check()) };
     } catch (error) {
       if (signal?.aborted) throw error;
       // A file that the tasks were made from may be gone, which is no fault of the environment.
       const isExcused = error instanceof InputError && (name === "determinism" || name === "splits");
-      checks.push({ name, passed: isExcused ? null : false, detail: `could not be run: ${messageOf(error)}` });
+      checks[at] = { name, passed: isExcused ? null : false, detail: `could not be run: ${messageOf(error)}` };
     }
   }
   // Outside the loop: a refused key or a spent budget stops the audit, and fails no environment.

@@ -4,6 +4,7 @@ import { canonicalJson, shortHash } from "../core/hash.ts";
 import type { Split, Task } from "../core/task.ts";
 import { workerFile } from "../core/worker-file.ts";
 import { drawTask } from "../envs/draw.ts";
+import { isModulePath } from "../envs/registry.ts";
 import { replayEpisode } from "../rollout/episode.ts";
 import type { Rebuild } from "./rebuild-worker.ts";
 import type { Trial } from "./trial.ts";
@@ -46,7 +47,7 @@ async function rebuild(
 
 /** A user's module is loaded anew in a thread of its own, so that what it draws while loading shows too. */
 async function rebuildElsewhere({ env: { module, name } }: Trial, tasks: Task[]): Promise<Task[]> {
-  if (module === undefined || tasks.length === 0) return [];
+  if (module === undefined || !isModulePath(module) || tasks.length === 0) return [];
   const { Piscina } = await import("piscina");
   const filename = workerFile("audit/rebuild-worker").href;
   const pool = new Piscina<Rebuild, string>({ filename, minThreads: 1, maxThreads: 1 });

@@ -101,7 +101,10 @@ export interface Environment<Secret = unknown, Evidence = unknown> {
   secrets?(task: Task<Secret>): string[];
   /** The part of the secret that the prompt states on purpose, such as a brief, which the reward needs as data. */
   stated?(task: Task<Secret>): unknown;
-  /** Checks of the environment's own, which `audit` runs on its tasks after the common ones. */
+  /**
+   * Checks of the environment's own, which `audit` runs on its tasks after the common ones.
+   * One with the name of a common check has the last word where that one passes.
+   */
   checks?: Record<string, EnvironmentCheck<Secret>>;
 }
 

@@ -14,7 +14,7 @@ export interface Task<Secret = unknown> {
   id: string;
   env: string;
   envVersion: number;
-  /** The file of an environment that is not built in. */
+  /** The file, or `openenv:URL`, of an environment that is not built in. */
   module?: string;
   seed: number;
   /** With the environment, seed, level, split and options, this rebuilds the task. */

@@ -35,19 +35,26 @@ async function findBuiltIn(spec: string): Promise<Environment[]> {
   return (kind?.environments ?? []).filter((env) => members.includes(env.name) || env.name.startsWith(`${name}/`));
 }
 
+const isServer = (spec: string): boolean => spec.startsWith("openenv:");
+
 export function isModulePath(spec: string): boolean {
-  return /\.[cm]?[jt]s$/.test(spec);
+  return !isServer(spec) && /\.[cm]?[jt]s$/.test(spec);
 }
 
 export async function isBuiltIn(spec: string): Promise<boolean> {
   return (await findBuiltIn(spec)).length > 0;
 }
 
-/** `spec` is a name, a prefix, a selection or the path of a module, or several of these divided by commas. */
+async function find(spec: string): Promise<Environment[]> {
+  if (isServer(spec)) return [await (await import("./openenv/index.ts")).connect(spec)];
+  return isModulePath(spec) ? (await import("./module.ts")).loadModule(spec) : findBuiltIn(spec);
+}
+
+/** `spec` is a name, a prefix, a selection, the path of a module or `openenv:URL`, or several of these with commas. */
 export async function loadEnvironments(spec: string): Promise<Environment[]> {
   const found: Environment[] = [];
   for (const part of isModulePath(spec) && existsSync(spec) ? [spec] : spec.split(",").map((text) => text.trim())) {
-    const envs = isModulePath(part) ? await (await import("./module.ts")).loadModule(part) : await findBuiltIn(part);
+    const envs = await find(part);
     if (envs.length === 0) {
       const names = (await listEnvironments()).map((env) => env.name);
       const choices = [...Object.keys(KINDS), ...Object.keys(await listSelections()), ...names];
@@ -69,6 +76,7 @@ export async function environmentsFrom(source: EnvironmentSource): Promise<reado
 export async function environmentOf(task: Task, given: readonly Environment[] = []): Promise<Environment> {
   const isWanted = ({ name }: Environment): boolean => name === task.env;
   if (given.some(isWanted)) return given.find(isWanted) as Environment;
+  if (task.module && isServer(task.module)) return (await import("./openenv/index.ts")).environmentOfTask(task);
   if (task.module !== undefined && !(isModulePath(task.module) && existsSync(task.module))) {
     throw new InputError(`the module of ${task.env} is not at ${task.module}; give its path with --env`);
   }
