@@ -17,7 +17,8 @@ export async function checkRange(env: Environment, tasks: Task<Secret>[]): Promi
     if (rollout.status === "unscored") throw new Error(rollout.error);
     if (typeof rollout.trace.return === "number") returns.push(+rollout.trace.return.toPrecision(4));
   }
-  if (returns.length === 0) return { passed: null, detail: "random play got no reward at all, so a 0 above shows little" };
+  if (returns.length === 0)
+    return { passed: null, detail: "random play got no reward at all, so a 0 above shows little" };
   return { passed: true, detail: `random play has returns from ${Math.min(...returns)} to ${Math.max(...returns)}` };
 }
 

@@ -4,11 +4,11 @@ import { entryOf } from "../../core/lists.ts";
 import { parseAt } from "../../core/schema.ts";
 import type { Task } from "../../core/task.ts";
 import { CHEATS, cheatLimit, random } from "./cheats.ts";
+import { checkRange, checkSplits } from "./checks.ts";
 import { callingEpisode, messagingEpisode } from "./episode.ts";
 import { measureReturn, type Outcome } from "./reward.ts";
 import { OPTIONS, type Secret, secretSchema } from "./rules.ts";
 import { Server, urlOf } from "./server.ts";
-import { checkRange, checkSplits } from "./checks.ts";
 import { makeTask } from "./tasks.ts";
 
 /**

@@ -52,4 +52,3 @@ export async function makeTask(server: Server, { rng, split, options }: Draw): P
     await game.close();
   }
 }
-
