@@ -80,6 +80,8 @@ export interface Environment<Secret = unknown, Evidence = unknown> {
   open(task: Task<Secret>, signal?: AbortSignal): Episode<Evidence> | Promise<Episode<Evidence>>;
   /** Assistant turns before the episode is cut short. The default is 100. */
   maxTurns?(task: Task<Secret>): number;
+  /** Where the same turns may not give the same episode: why this replay says nothing of the recorded one, if so. */
+  diverges?(recorded: readonly Message[], replayed: readonly Message[]): string | undefined;
   measures: Record<string, Measure<Secret, Evidence>>;
   reward: RewardGraph;
   /** What each turn gave away, on any scale, read from a scored trace. It divides the reward among the turns. */

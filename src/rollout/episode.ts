@@ -115,16 +115,20 @@ export function turnsOf(task: Task, messages: readonly Message[]): AssistantMess
 }
 
 /** Scores recorded turns through the same loop. What the environment answered is computed anew, never trusted. */
-export function replayEpisode(
+export async function replayEpisode(
   options: Omit<EpisodeOptions, "policy" | "cut">,
   recorded: { messages: readonly Message[]; ending?: Ending },
 ): Promise<Rollout> {
   const turns = turnsOf(options.task, recorded.messages);
   const { ending = "finished" } = recorded;
   let next = 0;
-  return runEpisode({
+  const rollout = await runEpisode({
     ...options,
     policy: () => turns[next++],
     cut: { turns: turns.length, ending: ending === "finished" || ending === "fault" ? "turn-limit" : ending },
   });
+  const error = rollout.status === "scored" && options.env.diverges?.(recorded.messages, rollout.messages);
+  return error
+    ? { ...rollout, ending: "fault", status: "unscored", reward: null, error, trace: {}, notes: {} }
+    : rollout;
 }

@@ -1,6 +1,7 @@
 import { createServer } from "node:http";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { audit, defineEnvironment, serve } from "../../src/index.ts";
+import { audit, defineEnvironment } from "../../src/index.ts";
+import { serve } from "../../src/serve/serve.ts";
 import { chatServer, completion } from "../support/chat-server.ts";
 import { doubling } from "../support/environments.ts";
 import { ensureRedis, freePort, startRedis } from "../support/redis.mjs";

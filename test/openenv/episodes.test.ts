@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { generate, InputError, loadEnvironments, say } from "../../src/index.ts";
-import { runEpisode } from "../../src/rollout/episode.ts";
+import { replayEpisode, runEpisode } from "../../src/rollout/episode.ts";
 import { collect } from "../support/tools.ts";
 import { act, calling, relayTo, startServers } from "./support.ts";
 
@@ -18,7 +18,7 @@ async function play(spec, set, ...turns) {
   };
   const rollout = await runEpisode({ env, task, policy });
   const replies = rollout.messages.filter(({ role }) => role === "tool").map(({ content }) => content);
-  return { ...rollout, task, replies };
+  return { ...rollout, env, task, replies };
 }
 
 const observed = (message) => JSON.parse(message.content.split("\n").at(-1));
@@ -160,4 +160,16 @@ test("a hidden field is neither shown nor compared", async () => {
     expect.stringMatching(/^{"shown":\d+}$/),
   ]);
   expect([reward, trace.reopened]).toEqual([1, 0]);
+});
+
+test("a replay that the server does not repeat is unscored, and not a 0", async () => {
+  const unrepeated = { reward: null, ending: "fault", error: expect.stringContaining("cannot be scored again") };
+  const unseeded = await play(servers.puppet, { reset: '{"flaw": "unseeded"}' }, doubling, doubling);
+  expect(await replayEpisode(unseeded, unseeded)).toMatchObject(unrepeated);
+  const { env, task, messages } = await play(servers.puppet, {}, act({ answer: "" }), doubling);
+  expect(
+    (await replayEpisode({ env, task }, { messages: messages.filter(({ role }) => role !== "tool") })).reward,
+  ).toBe(1);
+  messages[3].content = "another observation";
+  expect(await replayEpisode({ env, task }, { messages })).toMatchObject(unrepeated);
 });

@@ -19,6 +19,9 @@ const POLICY_ERRORS = ["VALIDATION_ERROR", "EXECUTION_ERROR", "INVALID_JSON"];
 /** OpenEnv ends the session when it cannot serialise its complaint about an action, as after any custom validator. */
 const isFatalComplaint = ({ code, detail }: Refusal): boolean => code === "SESSION_ERROR" && /serializ/i.test(detail);
 
+const REOPENED = "The episode has begun in another way than was shown:";
+const warned = new Set<string>();
+
 const noOutcome = (): Outcome => ({ rewards: [], steps: 0, refused: 0, end: undefined });
 
 function record(outcome: Outcome, { observation, metadata, reward, done }: Observed): void {
@@ -35,11 +38,12 @@ export function callingEpisode(game: Game, task: Task<Secret>): Episode<Outcome>
   const names = task.tools.map((tool) => tool.function.name);
   const outcome = noOutcome();
   let isPromptStale = openingOf(game.first, rules) !== opening;
-  if (isPromptStale) {
-    outcome.reopened = true;
+  outcome.reopened = isPromptStale;
+  if (isPromptStale && !warned.has(task.env)) {
+    warned.add(task.env);
     process.emitWarning(
       `${task.env} does not repeat its first observation for a seed. The policy is shown the real one, ` +
-        "but the samples of a task differ, and stored episodes cannot be scored again.",
+        "but the samples of a task differ, and such episodes cannot be scored again.",
     );
   }
 
@@ -85,7 +89,7 @@ export function callingEpisode(game: Game, task: Task<Secret>): Episode<Outcome>
       }
       if (isPromptStale) {
         isPromptStale = false;
-        const content = `The episode has begun in another way than was shown:\n${observationText(game.first.observation, rules)}`;
+        const content = `${REOPENED}\n${observationText(game.first.observation, rules)}`;
         return { messages: [...messages, { role: "user", content }], done: false };
       }
       const done = calls.length === 0 || outcome.end !== undefined;
@@ -120,4 +124,14 @@ export async function messagingEpisode(game: Game, task: Task<Secret>): Promise<
     },
     close: game.close,
   };
+}
+
+/** Turns that answered other observations would get a reward that they never earned. */
+export function diverges(recorded: readonly Message[], replayed: readonly Message[]): string | undefined {
+  const isReopened = [...recorded, ...replayed].some(
+    ({ role, content }) => role === "user" && content.startsWith(REOPENED),
+  );
+  const [before, after] = [recorded, replayed].map((all) => all.filter(({ role }) => role === "tool"));
+  const isSame = before.every(({ content }, index) => index >= after.length || content === after[index].content);
+  return isSame && !isReopened ? undefined : "the server does not repeat this episode, so it cannot be scored again";
 }

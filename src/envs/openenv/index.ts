@@ -5,7 +5,7 @@ import { parseAt } from "../../core/schema.ts";
 import type { Task } from "../../core/task.ts";
 import { CHEATS, cheatLimit, random } from "./cheats.ts";
 import { checkRange, checkSplits } from "./checks.ts";
-import { callingEpisode, messagingEpisode } from "./episode.ts";
+import { callingEpisode, diverges, messagingEpisode } from "./episode.ts";
 import { measureReturn, type Outcome } from "./reward.ts";
 import { OPTIONS, type Secret, secretSchema } from "./rules.ts";
 import { Server, urlOf } from "./server.ts";
@@ -41,6 +41,7 @@ function environmentOn(
     },
     // A refused call is a turn and no step.
     maxTurns: ({ secret: { form, rules } }) => (form === "messages" ? 1 : 2) * rules.steps,
+    diverges,
     measures: { reward: measureReturn },
     reward: { root: "reward", nodes: { reward: { type: "measure", measure: "reward" } }, revision: 1 },
     cheats: CHEATS,
