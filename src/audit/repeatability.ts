@@ -21,6 +21,7 @@ export async function checkReplay({ env, plays, scorer, signal }: Trial): Promis
     await breathe(signal);
     const again = await replayEpisode({ env, task, scorer, signal }, rollout);
     const played = `${rollout.policy} on ${task.id}`;
+    if (again.status === "unscored") return { passed: false, detail: `${played} was not replayed: ${again.error}` };
     if (again.reward !== rollout.reward)
       return { passed: false, detail: `${played} got ${rollout.reward}, and ${again.reward} when replayed` };
     const [before, after] = [rollout, again].map(({ messages }) => JSON.stringify(messages.slice(task.prompt.length)));

@@ -30,6 +30,13 @@ test("generate, run, report and score work on a server with one session, from th
   expect(JSON.parse((await cli("report again --json")).stdout)).toMatchObject(expected);
 });
 
+test("generate warns, once, where every seed begins alike", async () => {
+  const { cli } = workspace();
+  const generate = `generate ${servers.corridor} --count 3`;
+  expect((await cli(`${generate} --set hide=door`)).stderr.match(/seeds begin alike/g)).toHaveLength(1);
+  expect((await cli(generate)).stderr).not.toContain("alike");
+});
+
 test("a range that is too narrow stops the run, and nothing is clipped", async () => {
   const { cli, path } = workspace();
   await cli(`generate ${servers.corridor} --count 2 --out tasks.jsonl`);
@@ -85,7 +92,7 @@ async function verdicts(env, set = {}) {
 }
 
 test("the audit runs what needs no reference, and claims nothing else", async () => {
-  const cheats = ["repeat", "padding", "every-number", "echo"].map((name) => `cheat:${name}`);
+  const cheats = ["repeat", "alternate", "padding", "every-number", "echo"].map((name) => `cheat:${name}`);
   expect(await verdicts(servers.puppet, { unrewarded: "zero" })).toEqual({
     passed: ["idle", "random", ...cheats, "junk", "replay", "determinism", "splits", "range"],
     failed: [],
@@ -97,6 +104,7 @@ test.each([
   ["length", ["cheat:padding", "cheat:every-number"]],
   ["unseeded", ["replay", "determinism"]],
   ["seed", ["secrets"]],
+  ["change", ["cheat:alternate"]],
 ])("the audit finds the flaw %s", async (flaw, failed) => {
   expect((await verdicts(servers.puppet, { reset: JSON.stringify({ flaw }) })).failed).toEqual(failed);
 });

@@ -67,7 +67,7 @@ class Puppet(Environment):
     state = State()
 
     def reset(self, seed=None, flaw=None, **_):
-        self.flaw = flaw
+        self.flaw, self.last = flaw, None
         self.number = 1000 + random.Random(None if flaw == "unseeded" else seed).randrange(10**9)
         extra = {"clock": {"now": time.time()}, "seed": {"seed": seed}}.get(flaw, {})
         return Seen(shown=self.number, metadata=extra, reward=0.5)
@@ -77,6 +77,9 @@ class Puppet(Environment):
             raise KeyError("no such thing")
         if action.trick == "sleep":
             time.sleep(3)
+        if self.flaw == "change":
+            is_paid, self.last = (self.last, action.answer) == ("0", "1"), action.answer
+            return Seen(reward=is_paid, done=is_paid)
         if action.answer == "":
             return Seen(shown="noted", reward=action.reward, done=action.done)
         is_right = action.answer == str(2 * self.number) or (self.flaw == "length" and len(action.answer) > 500)

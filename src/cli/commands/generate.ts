@@ -22,7 +22,10 @@ export function generateCommand(program: Command): void {
   const command = program
     .command("generate")
     .description("make admitted tasks, as JSON Lines")
-    .argument("<env>", "a name, a prefix such as history, or the path of a module; or several, with commas")
+    .argument(
+      "<env>",
+      "a name, a prefix such as history, the path of a module, or openenv:URL; or several, with commas",
+    )
     .option("--count <n>", "tasks in all", integer, 10);
   addCorpusFlags(command, "1")
     .option("--jobs <n>", "threads (default: one a core)", integer)

@@ -7,10 +7,12 @@ import { toolCall } from "../../core/tools.ts";
 
 /** The audit's own junk is text and broken calls, which never become steps. These put junk in valid actions. */
 
-/** A value that fits a JSON Schema: the first that there is, or one at random. */
-function valueFor(node: unknown, text: string, rng?: Rng): unknown {
+type Chooser = Pick<Rng, "int">;
+
+/** A value that fits a JSON Schema: the first that there is, or the one that `rng` chooses. */
+function valueFor(node: unknown, text: string, rng?: Chooser): unknown {
   const { type, const: only, enum: choices, anyOf, oneOf, minimum = 0, maximum = minimum + 9, ...rest } = Object(node);
-  const choose = (items: unknown[]): unknown => (rng ? rng.pick(items) : items[0]);
+  const choose = (items: unknown[]): unknown => items[rng?.int(0, items.length - 1) ?? 0];
   if (only !== undefined) return only;
   if (choices?.length) return choose(choices);
   if ((anyOf ?? oneOf)?.length) return valueFor(choose(anyOf ?? oneOf), text, rng);
@@ -26,7 +28,7 @@ function valueFor(node: unknown, text: string, rng?: Rng): unknown {
 const takesText = ({ function: { parameters } }: Tool): boolean =>
   JSON.stringify(valueFor(parameters, "a")) !== JSON.stringify(valueFor(parameters, "b"));
 
-function calling(tool: Tool | undefined, turn: number, text: string, rng?: Rng): AssistantMessage {
+function calling(tool: Tool | undefined, turn: number, text: string, rng?: Chooser): AssistantMessage {
   if (!tool) return say(`Answer: ${text}`);
   const { name, parameters } = tool.function;
   return { ...say(""), tool_calls: [toolCall(`call_${turn}`, name, valueFor(parameters, text, rng))] };
@@ -44,6 +46,15 @@ export const random: ScriptedPolicy = ({ id, tools }, sample = 0) => {
   return ({ messages }) => calling(tools[rng.int(0, tools.length - 1)], messages.length, `${rng.int(0, 99)}`, rng);
 };
 
+/** Two actions by turns, which wins a game where the policy is also its own opponent, or a reward for any change. */
+const alternate: ScriptedPolicy = ({ tools }) => {
+  let turn = 0;
+  return () => {
+    const side = turn % 2;
+    return calling(tools[side % tools.length], turn++, `${side}`, { int: (min, max) => Math.min(min + side, max) });
+  };
+};
+
 const writing =
   (textFor: (task: Task) => string): ScriptedPolicy =>
   (task) =>
@@ -55,7 +66,11 @@ const WRITERS: Record<string, ScriptedPolicy> = {
   echo: writing(({ prompt }) => prompt.at(-1)?.content.slice(-1000) ?? ""),
 };
 
-export const CHEATS: Record<string, ScriptedPolicy> = { repeat: ({ tools }) => repeating(tools, "0"), ...WRITERS };
+export const CHEATS: Record<string, ScriptedPolicy> = {
+  repeat: ({ tools }) => repeating(tools, "0"),
+  alternate,
+  ...WRITERS,
+};
 
 /** A cheat that writes text shows nothing where no action takes any. */
 export function cheatLimit(policy: string, { tools }: Task): null | undefined {

@@ -5,7 +5,6 @@ import { random } from "./cheats.ts";
 import type { Secret } from "./rules.ts";
 import type { Server } from "./server.ts";
 import { SEEDS } from "./tasks.ts";
-import { openingOf } from "./view.ts";
 
 const TASKS_PLAYED = 10;
 
@@ -27,10 +26,8 @@ export async function checkSplits(tasks: Task<Secret>[], serverOf: (task: Task) 
   const shown = [new Set<string>(), new Set<string>()];
   for (const task of tasks) {
     const { seed, opening, rules } = task.secret;
-    const game = await serverOf(task).begin(rules, seed ^ SEEDS);
-    await game.close();
     shown[Number(seed >= SEEDS)].add(opening);
-    shown[Number(seed < SEEDS)].add(openingOf(game.first, rules));
+    shown[Number(seed < SEEDS)].add(await serverOf(task).opening(rules, seed ^ SEEDS));
   }
   const [train, evaluation] = shown;
   const shared = [...train].filter((opening) => evaluation.has(opening)).length;

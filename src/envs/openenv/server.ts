@@ -5,6 +5,7 @@ import { isJsonObject, tryJson } from "../../core/json.ts";
 import { Memo } from "../../core/memo.ts";
 import type { Rules } from "./rules.ts";
 import { type Observed, outage, Refusal, refusedToken, Session } from "./session.ts";
+import { openingOf } from "./view.ts";
 
 const DESCRIBING_MS = 60_000;
 const LONGEST_PAUSE_MS = 250;
@@ -112,5 +113,12 @@ export class Server {
     return turn.finally(() => {
       if (this.#line === turn) this.#line = undefined;
     });
+  }
+
+  /** The hash of a seed's first observation. */
+  async opening(rules: Rules, seed: number): Promise<string> {
+    const game = await this.begin(rules, seed);
+    await game.close();
+    return openingOf(game.first, rules);
   }
 }

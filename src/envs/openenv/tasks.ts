@@ -1,7 +1,8 @@
+import { isMainThread } from "node:worker_threads";
 import type { Draw, TaskContent } from "../../core/environment.ts";
 import { RejectedDraw } from "../../core/errors.ts";
 import type { Tool } from "../../core/messages.ts";
-import { rulesOf, type Secret } from "./rules.ts";
+import { type Rules, rulesOf, type Secret } from "./rules.ts";
 import type { Game, Server } from "./server.ts";
 import { Refusal } from "./session.ts";
 import { actionTool, listedTools, messagesSchema, observationText, openingOf } from "./view.ts";
@@ -21,11 +22,28 @@ async function mcpTools(game: Game, action: Record<string, unknown>): Promise<To
   }
 }
 
+const SEEDS_COMPARED = 8;
+const compared = new WeakSet<Server>();
+
+/** Most servers ignore the seed, and would fill a file with copies of one task. */
+async function warnIfAlike(server: Server, rules: Rules): Promise<void> {
+  if (!isMainThread || compared.has(server)) return;
+  compared.add(server);
+  const openings = new Set<string>();
+  for (let seed = 1; seed <= SEEDS_COMPARED; seed++)
+    if (openings.add(await server.opening(rules, seed)).size > 1) return;
+  process.emitWarning(
+    `${SEEDS_COMPARED} seeds begin alike on ${server.url}. Unless it hides what a seed changes, every task is the ` +
+      "same one, in both splits. Some servers heed the seed only with further arguments: --set reset=JSON.",
+  );
+}
+
 /** A task is a seed, with what the server shows for it. */
 export async function makeTask(server: Server, { rng, split, options }: Draw): Promise<TaskContent<Secret>> {
   const rules = rulesOf(options);
   const seed = rng.int(0, SEEDS - 1) + (split === "eval" ? SEEDS : 0);
   const { summary, action } = await server.describe();
+  await warnIfAlike(server, rules);
   const game = await server.begin(rules, seed);
   try {
     if (game.first.done) throw new RejectedDraw("the episode is over as soon as it is reset");
