@@ -9,6 +9,8 @@ export type RewardNode =
   | { type: "judge"; measure: string; params?: Record<string, unknown> }
   /** A weighted mean. A weight of 0 puts a node in the trace without paying for it. */
   | { type: "mean"; weights: Record<string, number> }
+  /** The product of its factors, which are evaluated in order until one is 0. */
+  | { type: "product"; factors: string[] }
   /** `open` if `when` reaches `atLeast` (default 1). Otherwise 0, and `open` is never evaluated. */
   | { type: "gate"; when: string; atLeast?: number; open: string }
   /** `yes` if `when` reaches `atLeast` (default 1), otherwise `no`. Only one of the two is evaluated. */

@@ -62,6 +62,11 @@ export async function evaluateGraph(
         }
         return paid / total;
       }
+      case "product": {
+        let value = 1;
+        for (const factor of node.factors) if (value > 0) value *= await nodeValue(factor);
+        return value;
+      }
       case "gate":
         return (await holds(node)) ? nodeValue(node.open) : 0;
       case "branch":

@@ -14,6 +14,7 @@ const nodeSchema = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("measure"), measure: name, params }),
   z.strictObject({ type: z.literal("judge"), measure: name, params }),
   z.strictObject({ type: z.literal("mean"), weights: z.record(name, z.number().min(0).max(1e9)) }),
+  z.strictObject({ type: z.literal("product"), factors: z.array(name).min(1) }),
   z.strictObject({ type: z.literal("gate"), when: name, atLeast, open: name }),
   z.strictObject({ type: z.literal("branch"), when: name, atLeast, yes: name, no: name }),
 ]);
@@ -31,6 +32,8 @@ export function childrenOf(node: RewardNode): string[] {
       return [];
     case "mean":
       return Object.keys(node.weights);
+    case "product":
+      return node.factors;
     case "gate":
       return [node.when, node.open];
     case "branch":
@@ -84,6 +87,10 @@ export function withoutJudges(graph: RewardGraph): RewardGraph | undefined {
       case "mean": {
         const weights = Object.entries(node.weights).filter(([child]) => prune(child));
         return weights.some(([, weight]) => weight > 0) ? { ...node, weights: Object.fromEntries(weights) } : undefined;
+      }
+      case "product": {
+        const factors = node.factors.filter(prune);
+        return factors.length > 0 ? { ...node, factors } : undefined;
       }
       case "gate":
         if (!prune(node.when)) return prune(node.open) ? { type: "mean", weights: { [node.open]: 1 } } : undefined;

@@ -37,6 +37,9 @@ export class Hands {
       hands.#dragged = data;
     });
     await tab.send("Input.setInterceptDrags", { enabled: true });
+    // With the overlay on, a move is delivered at once, and not with the next frame.
+    await tab.send("DOM.enable");
+    await tab.send("Overlay.enable");
     return hands;
   }
 
@@ -48,9 +51,8 @@ export class Hands {
     return this.tab.send("Input.dispatchMouseEvent", event);
   }
 
-  /** A move is delivered with the next frame, unless a button follows it. */
   async move(to: Point): Promise<void> {
-    await this.tab.withFrames(this.#mouse("mouseMoved", to));
+    await this.#mouse("mouseMoved", to);
   }
 
   /** The pointer is off the page. */

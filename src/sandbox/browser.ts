@@ -1,4 +1,4 @@
-import { readFile } from "node:fs/promises";
+import { readFileSync } from "node:fs";
 import type { Socket } from "node:net";
 import { type Launched, launchChromium } from "./browser-launch.ts";
 import type { DevTools } from "./devtools.ts";
@@ -26,6 +26,15 @@ const STALL_SECONDS = 60;
 /** The heap's own cap leaves out buffers and canvases. */
 const LARGEST_PROCESS_MB = 1536;
 const WATCH_MS = 250;
+
+/** 0 where the system does not tell. */
+function residentMb(pid: number): number {
+  try {
+    return Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0) / 1024;
+  } catch {
+    return 0;
+  }
+}
 
 interface Wait {
   reject(error: Error): void;
@@ -112,12 +121,9 @@ export class Browser {
       if ([...spent].some(([id, seconds]) => seconds - (start.get(id) ?? 0) > HANG_CPU_SECONDS))
         this.close(new PageFault("hang", `it works for over ${HANG_CPU_SECONDS} s without a break`));
     }
-    for (const id of spent.keys()) {
-      const status = await readFile(`/proc/${id}/status`, "utf8").catch(() => "");
-      // It may be what documents before this one have left.
-      if (Number(/VmRSS:\s*(\d+)/.exec(status)?.[1]) > LARGEST_PROCESS_MB * 1024)
-        this.close(new BrowserLost("crash", "it hoards memory"));
-    }
+    // It may be what documents before this one have left.
+    if ([...spent.keys()].some((id) => residentMb(id) > LARGEST_PROCESS_MB))
+      this.close(new BrowserLost("crash", "it hoards memory"));
   }
 
   /** Ends the browser. Whatever waits on it gets `fault`. */

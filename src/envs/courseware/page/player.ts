@@ -1,11 +1,13 @@
 import { unreachable } from "../../../core/errors.ts";
 import { type Browser, PageFault } from "../../../sandbox/browser.ts";
-import { Hands } from "../../../sandbox/browser-input.ts";
+import { Hands, type Point } from "../../../sandbox/browser-input.ts";
 import { type Site, Tab, type Viewport } from "../../../sandbox/browser-tab.ts";
 import type { Spot } from "./inside/aim.ts";
 import type { Stroke } from "./inside/fields.ts";
-import type { Digest } from "./inside/paint.ts";
-import { type Observer, type Pulse, SCRIPTS } from "./inside/scripts.ts";
+import type { Digest, Look, Scrolls } from "./inside/paint.ts";
+import { type Observer, SCRIPTS } from "./inside/scripts.ts";
+import type { Passage } from "./inside/stepper.ts";
+import type { Pulse } from "./inside/wire.ts";
 
 /** Steps name controls, not coordinates, so that they can be played again on a fresh load. */
 export type Step =
@@ -26,6 +28,7 @@ const SETTLE_MS = 300;
 const MOST_FRAMES = 10;
 /** Plays every animation of a page's entrance to its end. */
 const ENTRANCE_MS = 100_000;
+const NEVER = 1e9;
 const MOST_ROUNDS = 10;
 const MOST_ERRORS = 10;
 const BUDGET_CPU_SECONDS = 40;
@@ -38,13 +41,14 @@ export class Player {
   /** Uncaught, since the last load. */
   errors: string[] = [];
   pulse: Pulse = { now: 0, timers: [], outputs: [], usesRealTime: false };
+  loads = 0;
   #animations = 0;
   #site: Site | undefined;
   #cpuAtStart = 0;
   #isLoaded = false;
   #isNewPage = false;
-  /** The last look, if no step has come since. */
-  #digest: Digest | undefined;
+  /** The last look and the last aim, while nothing has happened since. */
+  #known: { look?: Look; aim?: [id: string, point: Point] } = {};
 
   private constructor(
     readonly tab: Tab,
@@ -115,34 +119,53 @@ export class Player {
     await this.play(history.slice(this.history.length));
   }
 
-  async play(steps: readonly Step[]): Promise<void> {
-    for (const step of steps) {
-      this.#digest = undefined;
-      await this.#perform(step);
+  /** `looks` says that a look will follow, which then costs no call of its own. */
+  async play(steps: readonly Step[], looks = false): Promise<void> {
+    for (const [index, step] of steps.entries()) {
+      await this.#perform(step, looks && index === steps.length - 1);
       this.history = [...this.history, step];
       // A reset button may simply load the page again.
       if (this.tab.leaving === "reload") await this.#load();
     }
   }
 
+  async look(isThorough = false): Promise<Look> {
+    if (isThorough || !this.#known.look) this.#known.look = await this.ask("look", isThorough);
+    return this.#known.look;
+  }
+
   async digest(isThorough = false): Promise<Digest> {
-    if (isThorough || !this.#digest) this.#digest = await this.ask("digest", isThorough);
-    return this.#digest;
+    return (await this.look(isThorough)).digest;
   }
 
   /** Scrolls to a control and lets the page notice. False if it cannot be operated now. */
   async approach(id: string): Promise<boolean> {
-    const { isReached, hasScrolled } = await this.ask("approach", id);
+    if (this.#known.aim?.[0] === id) return true;
+    const { point, hasScrolled } = await this.ask("approach", id);
     if (hasScrolled) await this.notice();
-    return isReached;
+    else if (point) this.#known.aim = [id, point];
+    return point !== undefined;
+  }
+
+  /** True if anything moved. */
+  async scrollAs(scrolls: Scrolls): Promise<boolean> {
+    if (`${(await this.look()).scrolls}` === `${scrolls}`) return false;
+    this.#known = {};
+    return this.ask("scrollAs", scrolls);
+  }
+
+  /** Scrolls to an entry of the digest. */
+  async show(key: string): Promise<Scrolls> {
+    const scrolls = await this.ask("show", key);
+    if (`${this.#known.look?.scrolls}` !== `${scrolls}`) this.#known = {};
+    return scrolls;
   }
 
   /** Lets the page learn of a change of its view. No time passes. */
-  async notice(): Promise<void> {
-    this.#digest = undefined;
-    await this.tab.frame();
-    await this.tab.frame();
-    await this.#wait(0);
+  async notice(frames = 2): Promise<void> {
+    this.#known = {};
+    for (let count = 0; count < frames; count++) await this.tab.frame();
+    await this.#wait(0, { looks: true });
   }
 
   async #load(): Promise<void> {
@@ -153,42 +176,38 @@ export class Player {
       await tab.send("Page.resetNavigationHistory");
       await tab.send("Emulation.setScriptExecutionDisabled", { value: false });
     });
-    [this.pulse.now, this.#isLoaded, this.#isNewPage, this.#digest] = [0, true, false, undefined];
+    [this.pulse.now, this.#isLoaded, this.#isNewPage, this.#known] = [0, true, false, {}];
+    this.loads++;
     await tab.frame();
-    await this.#wait(SETTLE_MS, MOST_FRAMES / 2, ENTRANCE_MS);
+    await this.#wait(SETTLE_MS, { frames: MOST_FRAMES / 2, animationMs: ENTRANCE_MS });
     if (tab.leaving !== undefined && tab.leaving !== "reload") throw new PageFault("crash", "it navigates away");
     tab.leaving = undefined;
   }
 
-  /** Runs the page's timers up to `until`, and lets what they fetch arrive. */
-  async #drive(until: number, frame: number): Promise<void> {
-    for (let round = 0; round < MOST_ROUNDS; ) {
-      const { now, timers, outputs, usesRealTime } = JSON.parse(
-        await this.tab.evaluate<string>("main", `__drive(${until}, ${frame})`),
-      );
-      this.pulse = { now, timers, outputs, usesRealTime };
-      if (this.tab.browser.cpuSeconds - this.#cpuAtStart > 2 * BUDGET_CPU_SECONDS)
-        throw new PageFault("hang", "its timers never let it rest");
-      if (now < until) continue;
-      if (!(await this.tab.finishRequests())) return;
-      round++;
-      await this.tab.frame();
-      await this.ask("fontsReady");
-    }
-  }
-
-  async #wait(ms: number, frames = MOST_FRAMES, animationMs = ms): Promise<void> {
+  /** Runs the page's timers and animations, and lets what they fetch arrive. */
+  async #wait(ms: number, { frames = MOST_FRAMES, ...rest }: Partial<Passage> & { frames?: number }): Promise<void> {
+    const { tab } = this;
     const until = this.pulse.now + ms;
     // No time, no frame: only one of two twins may be asked for that.
-    const frame = ms === 0 ? Infinity : Math.max(FRAME_MS, Math.floor(ms / frames));
-    await this.#drive(until, frame);
-    for (let round = 0; round < MOST_ROUNDS; round++) {
-      const { running, hasEnded } = await this.ask("animate", round === 0 ? animationMs : 0);
-      this.#animations = running;
-      if (!hasEnded) break;
-      // Their end events come with a real frame, and may start more.
-      await this.tab.frame();
-      await this.#drive(until, Infinity);
+    const frame = ms === 0 ? NEVER : Math.max(FRAME_MS, Math.floor(ms / frames));
+    const passage = { until, frame, animationMs: ms, ...rest };
+    for (let round = 0; round < MOST_ROUNDS; ) {
+      const { pulse, running = 0, hasEnded, look } = await this.ask("pass", passage);
+      [this.pulse, this.#animations, passage.releases] = [pulse, running, false];
+      if (tab.browser.cpuSeconds - this.#cpuAtStart > 2 * BUDGET_CPU_SECONDS)
+        throw new PageFault("hang", "its timers never let it rest");
+      if (pulse.now < until) continue;
+      const hasFetched = await tab.finishRequests();
+      if (!hasFetched && !hasEnded) {
+        this.#known = { look };
+        return;
+      }
+      // The events of what has ended or arrived come with a real frame, and may start more.
+      await tab.frame();
+      if (hasFetched) await this.ask("fontsReady");
+      // What arrives late has an entrance too.
+      if (passage.animationMs !== ENTRANCE_MS) passage.animationMs = 0;
+      round++;
     }
   }
 
@@ -196,15 +215,18 @@ export class Player {
     if (stroke) await this.hands.type("key" in stroke ? [stroke.key] : stroke.text);
   }
 
-  async #perform(step: Step): Promise<unknown> {
+  async #perform(step: Step, looks: boolean): Promise<unknown> {
     const { hands } = this;
+    const [aimedAt, aimed] = this.#known.aim ?? [];
+    const aim = async (id: string): Promise<Point | undefined> => (id === aimedAt ? aimed : this.ask("aim", id));
+    this.#known = {};
     switch (step.do) {
       case "wait":
-        return this.#wait(step.ms, step.frames);
+        return this.#wait(step.ms, { frames: step.frames, looks });
       case "click":
       case "double-click":
       case "click beside": {
-        const at = await this.ask(step.do === "click beside" ? "beside" : "aim", step.id);
+        const at = await (step.do === "click beside" ? this.ask("beside", step.id) : aim(step.id));
         return at && hands.click(at, step.do === "double-click" ? 2 : 1);
       }
       case "point":
@@ -216,7 +238,7 @@ export class Player {
       case "move":
         return hands.isPressed && hands.move([hands.pointer[0] + step.by[0], hands.pointer[1] + step.by[1]]);
       case "carry": {
-        const from = await this.ask("aim", step.id);
+        const from = await aim(step.id);
         if (!from) return;
         await hands.press(from);
         for (const by of [8, 12]) await hands.move([from[0] + by, from[1] + by]);
@@ -226,17 +248,17 @@ export class Player {
       case "lift":
         return hands.lift();
       case "leave":
-        await Promise.all([hands.withdraw(), this.ask("release")]);
-        return this.#wait(0);
+        await hands.withdraw();
+        return this.#wait(0, { releases: true, looks });
       case "focus":
         return this.ask("focus", step.id);
       case "hold":
       case "release":
         return hands[step.do](step.key);
       case "vary":
-        return (await this.ask("aim", step.id)) && this.#strike(await this.ask("vary", step.id, step.variant));
+        return (await aim(step.id)) && this.#strike(await this.ask("vary", step.id, step.variant));
       case "set":
-        return (await this.ask("aim", step.id)) && this.#strike(await this.ask("set", step.id, step.value));
+        return (await aim(step.id)) && this.#strike(await this.ask("set", step.id, step.value));
       default:
         return unreachable(step);
     }

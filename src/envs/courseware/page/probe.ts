@@ -81,7 +81,7 @@ async function operate(twins: Twins, site: PageSite, reads: boolean): Promise<Su
   const listed = findings.filter(({ control, evidence }) => evidence || control.id !== "body" || findings.length === 1);
   const controls = listed.map(reportOf);
   const errors = [...thrown, ...[...site.missing].map((url) => `${url} does not exist`)];
-  const [unsupplied] = site.unsupplied;
+  const { unsupplied } = site;
   const isAlive = search.live.length > 0;
   // A page that works without the library is scored, or naming one would be a way out of any score.
   if (unsupplied && !(isAlive && thrown.length === 0 && controls.every((c) => c.optional || c.verdict === "live")))

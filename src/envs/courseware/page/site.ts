@@ -7,6 +7,7 @@ import { type LibraryFile, sourceOf } from "./cdn.ts";
 import { packageFolder } from "./packages.ts";
 
 const MOST_PACKAGES = 12;
+const USUAL_FOLDERS = ["dist/", "build/", "", "lib/"];
 const SCRIPT = "text/javascript; charset=utf-8";
 const TYPES: Record<string, string> = {
   ".js": SCRIPT,
@@ -24,14 +25,17 @@ async function defaultFile(folder: string, isJsdelivr: boolean): Promise<string>
   return fields.map((field) => manifest[field]).find((value) => typeof value === "string") ?? "index.js";
 }
 
-async function readLibrary({ name, version, path, minifies = false }: LibraryFile): Promise<Resource | undefined> {
+async function readLibrary(library: LibraryFile): Promise<Resource | undefined> {
+  const { name, version, path, minifies = false, isGuess, prelude = "" } = library;
   const folder = await packageFolder(name, version);
   if (!folder) return undefined;
   const wanted = path || (await defaultFile(folder, minifies));
-  for (const file of [wanted, minifies ? wanted.replace(/\.min(\.\w+)$/, "$1") : `${wanted}.js`]) {
+  const spellings = [wanted, minifies ? wanted.replace(/\.min(\.\w+)$/, "$1") : `${wanted}.js`];
+  for (const file of (isGuess ? USUAL_FOLDERS : [""]).flatMap((start) => spellings.map((end) => start + end))) {
     const place = join(folder, file);
     const body = place.startsWith(folder + sep) ? await readFile(place).catch(() => undefined) : undefined;
-    if (body) return { type: lookup(TYPES, extname(file)) ?? "application/octet-stream", body };
+    const type = lookup(TYPES, extname(file)) ?? "application/octet-stream";
+    if (body) return { type, body: Buffer.concat([Buffer.from(prelude), body]) };
   }
   return undefined;
 }
@@ -40,8 +44,8 @@ async function readLibrary({ name, version, path, minifies = false }: LibraryFil
 export class PageSite implements Site {
   /** Scripts and styles that no user would get either. */
   readonly missing = new Set<string>();
-  /** Those that a user might get, and we could not. */
-  readonly unsupplied = new Set<string>();
+  /** Why a script that a user might get could not be served. */
+  unsupplied: string | undefined;
   lacksScript = false;
   readonly #packages = new Set<string>();
   readonly #files = new Map<string, Promise<Resource | undefined>>();
@@ -51,18 +55,22 @@ export class PageSite implements Site {
   async fetch(url: string, kind: string): Promise<Resource | undefined> {
     const source = sourceOf(url);
     if (source === "empty") return { type: kind === "Script" ? SCRIPT : TYPES[".css"], body: Buffer.alloc(0) };
-    const note = (list: Set<string>, text: string): undefined => {
-      if ((kind === "Script" || kind === "Stylesheet") && list.size < 10) list.add(text);
+    const lacks = (): undefined => {
+      if ((kind === "Script" || kind === "Stylesheet") && this.missing.size < 10) this.missing.add(url.slice(0, 200));
       this.lacksScript ||= kind === "Script";
     };
-    if (source === "unknown") return note(this.unsupplied, `${quote(url, 200)} has no npm package that we know of`);
+    // A page without its pictures or styles can still be operated, so they never cost it its score.
+    const cannotSupply = (why = `${quote(url, 200)} has no npm package that we know of`): undefined => {
+      if (kind === "Script" || (kind === "Fetch" && source !== "unknown")) this.unsupplied ??= why;
+    };
+    if (source === "unknown") return cannotSupply();
     if (source === "none" || this.#packages.add(`${source.name}@${source.version}`).size > MOST_PACKAGES)
-      return note(this.missing, url.slice(0, 200));
+      return lacks();
     try {
       const found = await entryOf(this.#files, JSON.stringify(source), () => readLibrary(source));
-      return found ?? note(this.missing, url.slice(0, 200));
+      return found ?? (source.isGuess ? cannotSupply() : lacks());
     } catch (error) {
-      return note(this.unsupplied, messageOf(error));
+      return cannotSupply(messageOf(error));
     }
   }
 }

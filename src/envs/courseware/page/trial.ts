@@ -57,7 +57,7 @@ class Trial {
     const isOneSided = !plan.hasPlacebo && plan.moves.every(({ isShared }) => !isShared);
     this.#still = isOneSided ? await twins.capture() : undefined;
     if (!this.#still) await twins.join();
-    this.#view = await twins.acted.ask("viewOf");
+    this.#view = (await twins.acted.look()).view;
     const wasExact = twins.isExact;
     const effect = await this.#search();
     // A gesture may have been cut off half way.
@@ -76,7 +76,7 @@ class Trial {
 
   async #play({ steps, isShared }: Move): Promise<void> {
     const { acted, twin } = this.twins;
-    if (this.#still) return acted.play(steps);
+    if (this.#still) return acted.play(steps, true);
     const [subject] = this.plan.subjects;
     const hasPlacebo = this.plan.hasPlacebo && subject.kind !== "surface";
     const inTwin = steps.flatMap((step): Step[] => {
@@ -86,7 +86,7 @@ class Trial {
       const isClick = step.do === "click" || step.do === "lift" || step.do === "double-click";
       return isClick ? [{ do: "click beside", id: subject.id }] : step.do === "leave" ? [step] : [];
     });
-    await Promise.all([acted.play(steps), twin.play(inTwin)]);
+    await Promise.all([acted.play(steps, true), twin.play(inTwin, true)]);
   }
 
   get #isBusy(): boolean {
@@ -133,7 +133,7 @@ class Trial {
 
   /** A link to nowhere goes to the top, and keys scroll any page. */
   async #scrolled(): Promise<Effect | undefined> {
-    const [top, height] = await this.twins.acted.ask("viewOf");
+    const [top, height] = (await this.twins.acted.look()).view;
     const isMoved = top > 0 && height === this.#view[1] && Math.abs(top - this.#view[0]) >= LEAST_SCROLL_PX;
     const isPressed = this.plan.subjects[0]?.kind === "button" && !this.plan.hasPlacebo;
     return isMoved && isPressed ? { evidence: "the page scrolls", keys: [] } : undefined;
@@ -169,20 +169,20 @@ class Trial {
   async #lookAt(keys: string[], masked: string[], now: Digest): Promise<string | undefined> {
     const { twins } = this;
     const { acted, twin } = twins;
-    const home = await acted.ask("scrolls");
+    const { scrolls: home } = await acted.look();
     const present = keys.filter((key) => key in now);
     const lead = present.find(isText) ?? present[0];
     const gone = keys.find((key) => !(key in now));
     const looked = new Set<string>();
     let isSeen = false;
     for (const place of new Set([undefined, lead, present.at(-1), gone])) {
-      const scrolls = place === undefined ? home : await acted.ask("show", place);
+      const scrolls = place === undefined ? home : await acted.show(place);
       if (looked.size === looked.add(`${scrolls}`).size) continue;
       isSeen = await this.#differsAt(scrolls, keys, masked);
       if (isSeen) break;
     }
-    if (looked.size > 1) await acted.ask("scrollAs", home);
-    if (looked.size > 1 && !this.#still) await twin.ask("scrollAs", home);
+    if (looked.size > 1) await acted.scrollAs(home);
+    if (looked.size > 1 && !this.#still) await twin.scrollAs(home);
     return isSeen ? acted.ask("nameOf", lead ?? gone) : undefined;
   }
 
@@ -192,8 +192,7 @@ class Trial {
     const still = `${this.#still?.scrolls}` === `${scrolls}` ? this.#still : undefined;
     if (!still) {
       if (this.#still) await twins.lead(this.#start);
-      await twin.digest();
-      await twin.ask("scrollAs", scrolls);
+      await twin.scrollAs(scrolls);
     }
     const all = [...keys, ...masked];
     const sides = await Promise.all([
@@ -207,7 +206,7 @@ class Trial {
     });
     if (regions.length === 0) return false;
     const [{ picture }, other] = await Promise.all([
-      twins.photograph(scrolls),
+      twins.photograph(),
       still?.picture ?? twin.tab.screenshot().then((png) => new Picture(png)),
     ]);
     return isVisibleChange(picture, other, regions, boxes(keys.length));

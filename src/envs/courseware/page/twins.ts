@@ -30,6 +30,8 @@ export class Twins {
   /** The page changes with no timer of ours behind it. */
   #isRestless = false;
   #still: Still | undefined;
+  /** The still that is known to last, and whose boxes the acted tab remembers, with the load that it belongs to. */
+  #rested: [still: Still, load: number] | undefined;
 
   private constructor(
     readonly acted: Player,
@@ -52,9 +54,9 @@ export class Twins {
   }
 
   /** The acted tab as it looks now. The picture is kept, since it is also how the next trial begins. */
-  async photograph(scrolls: Scrolls): Promise<Still> {
+  async photograph(): Promise<Still> {
     const { acted } = this;
-    const [digest, kept] = [await acted.digest(), this.#still];
+    const [{ digest, scrolls }, kept] = [await acted.look(), this.#still];
     if (kept && `${kept.scrolls}` === `${scrolls}` && differing(kept.digest, digest).length === 0) return kept;
     const still = { digest, scrolls, picture: new Picture(await acted.tab.screenshot()) };
     if (acted.hands.isAway) this.#still = still;
@@ -65,12 +67,14 @@ export class Twins {
   async capture(): Promise<Still | undefined> {
     const { acted } = this;
     if (acted.isBusy || this.#isRestless) return undefined;
-    const still = await this.photograph(await acted.ask("scrolls"));
-    await acted.notice();
+    const still = await this.photograph();
+    if (still === this.#rested?.[0] && acted.loads === this.#rested[1]) return still;
+    await acted.notice(1);
     if (acted.isBusy) return undefined;
     this.#isRestless = differing(still.digest, await acted.digest()).length > 0;
     if (this.#isRestless) return undefined;
     await acted.ask("remember");
+    this.#rested = [still, acted.loads];
     return still;
   }
 
@@ -98,8 +102,8 @@ export class Twins {
   async join(): Promise<void> {
     const { acted, twin } = this;
     await this.lead(acted.history);
-    await this.both((player) => player.digest());
-    if (await twin.ask("scrollAs", await acted.ask("scrolls"))) await twin.notice();
+    const [{ scrolls }] = await this.both((player) => player.look());
+    if (await twin.scrollAs(scrolls)) await twin.notice();
     const keys = await this.#differences();
     if (!this.isExact && (keys.some((key) => !this.noise.has(key)) || !this.#feelAlike())) {
       twin.spoil();
@@ -113,7 +117,7 @@ export class Twins {
     const { acted, twin } = this;
     await twin.play(missed);
     if (twin.leadsTo(acted.history) && acted.leadsTo(twin.history)) return true;
-    await this.both((player) => player.play([{ do: "wait", ms: 2 * FRAME_MS }]));
+    await this.both((player) => player.play([{ do: "wait", ms: 2 * FRAME_MS }], true));
     const [a, b] = await this.both((player) => player.digest());
     const isAlike = this.#feelAlike() && differing(a, b).every((key) => this.noise.has(key));
     if (isAlike) [twin.history, this.isExact] = [acted.history, false];

@@ -84,11 +84,11 @@ export function aimer(dom: Dom, { faceOf, isBare }: Finder) {
   return {
     aim,
     handlesOf,
-    approach(selector: string): { isReached: boolean; hasScrolled: boolean } {
+    approach(selector: string): { point?: [number, number]; hasScrolled: boolean } {
       const element = dom.find(selector);
       const before = element && `${dom.boxOf(faceOf(element))}`;
-      const isReached = aim(selector) !== undefined;
-      return { isReached, hasScrolled: element !== undefined && before !== `${dom.boxOf(faceOf(element))}` };
+      const point = aim(selector);
+      return { point, hasScrolled: element !== undefined && before !== `${dom.boxOf(faceOf(element))}` };
     },
     /** A point close to the control at which there is no control. */
     beside(selector: string): [number, number] | undefined {

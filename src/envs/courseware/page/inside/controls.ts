@@ -1,4 +1,5 @@
 import type { Dom } from "./dom.ts";
+import type { Wire } from "./wire.ts";
 
 export type ControlKind = "button" | "toggle" | "slider" | "select" | "number" | "text" | "picker" | "item" | "surface";
 
@@ -27,7 +28,7 @@ export interface Control {
 export type Finder = ReturnType<typeof controlFinder>;
 
 /** Finds what a learner could operate. */
-export function controlFinder(dom: Dom) {
+export function controlFinder(dom: Dom, { listeners }: Wire) {
   const NATIVE =
     "button, input:not([type=hidden], [type=file]), select, textarea, summary, [contenteditable]:not([contenteditable=false])";
   const ROLES = "[role=button], [role=tab], [role=switch], [role=checkbox], [role=radio]";
@@ -40,16 +41,6 @@ export function controlFinder(dom: Dom) {
   const INPUTS: Record<string, ControlKind> = { range: "slider", checkbox: "toggle", radio: "toggle" };
   Object.assign(INPUTS, { number: "number", color: "picker", date: "number", time: "number" });
   for (const type of ["button", "submit", "reset", "image"]) INPUTS[type] = "button";
-
-  function listeners(): Map<EventTarget, string[]> {
-    const heard = new Map<EventTarget, string[]>();
-    const note = (event: Event): unknown =>
-      heard.set(event.composedPath()[0], String((event as CustomEvent).detail).split(","));
-    addEventListener("probe-listens", note, true);
-    dispatchEvent(new Event("probe-survey"));
-    removeEventListener("probe-listens", note, true);
-    return heard;
-  }
 
   /** A styled checkbox hides itself, and is operated through its label. */
   function faceOf(element: Element): Element {

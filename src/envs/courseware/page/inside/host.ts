@@ -5,6 +5,8 @@ export interface Host {
   finishWork(): Promise<void>;
   /** Whether a worker was started: those run on real time. */
   usesRealTime(): boolean;
+  /** Names all that listens to input. */
+  survey(note: (target: EventTarget, types: string[]) => void): void;
 }
 
 /** Stands in for what a page expects of its host, and notes what it listens to. */
@@ -90,37 +92,9 @@ export function installHost(): Host {
     },
   });
 
-  // Listeners cannot be seen from another world, so the observer asks for them with an event.
-  const TYPES = ["click", "dblclick", "mousedown", "pointerdown", "mouseup", "pointerup", "mousemove", "pointermove"];
-  TYPES.push(
-    "mouseover",
-    "mouseenter",
-    "pointerenter",
-    "wheel",
-    "keydown",
-    "keyup",
-    "keypress",
-    "drop",
-    "submit",
-    "contextmenu",
-  );
+  const TYPES = `click dblclick mousedown pointerdown mouseup pointerup mousemove pointermove mouseover mouseenter
+    pointerenter wheel keydown keyup keypress drop submit contextmenu`.split(/\s+/);
   const listened = new WeakMap<object, Set<unknown>>();
-  const announce = (target: EventTarget): void => {
-    const types = TYPES.filter((type) => listened.get(target)?.has(type) || Reflect.get(target, `on${type}`));
-    if (types.length > 0)
-      target.dispatchEvent(new CustomEvent("probe-listens", { detail: `${types}`, composed: true }));
-  };
-  const survey = (root: ParentNode): void => {
-    for (const element of root.querySelectorAll("*")) {
-      announce(element);
-      if (element.shadowRoot) survey(element.shadowRoot);
-    }
-  };
-  addEventListener("probe-survey", () => {
-    announce(window);
-    announce(document);
-    survey(document);
-  });
   tap(EventTarget.prototype, "addEventListener", (self, [type]) => {
     const target = self ?? window;
     listened.set(target, (listened.get(target) ?? new Set()).add(type));
@@ -139,5 +113,20 @@ export function installHost(): Host {
       }
     },
     usesRealTime: () => hasWorker,
+    survey(note) {
+      const ask = (target: EventTarget): void => {
+        const types = TYPES.filter((type) => listened.get(target)?.has(type) || Reflect.get(target, `on${type}`));
+        if (types.length > 0) note(target, types);
+      };
+      const askWithin = (root: ParentNode): void => {
+        for (const element of root.querySelectorAll("*")) {
+          ask(element);
+          if (element.shadowRoot) askWithin(element.shadowRoot);
+        }
+      };
+      ask(window);
+      ask(document);
+      askWithin(document);
+    },
   };
 }

@@ -7,6 +7,13 @@ import type { Box, Dom } from "./dom.ts";
 export type Digest = Record<string, string>;
 export type Scrolls = [key: string, left: number, top: number][];
 
+export interface Look {
+  digest: Digest;
+  scrolls: Scrolls;
+  /** How far down the page is scrolled, and how tall it is. */
+  view: [top: number, height: number];
+}
+
 /** The keys that belong to a control, and what it is set to. */
 export interface Parts {
   own: string[];
@@ -148,9 +155,12 @@ export function painter(dom: Dom) {
     );
 
   return {
-    digest,
-    scrolls,
-    /** Keeps where the entries of `digest()` lie now, for a comparison after they have changed. */
+    look: (isThorough = false): Look => ({
+      digest: digest(isThorough),
+      scrolls: scrolls(),
+      view: [scrollY, document.documentElement?.scrollHeight ?? 0],
+    }),
+    /** Keeps where the entries of the last look lie now, for a comparison after they have changed. */
     remember(): void {
       remembered = new Map([...nodes.keys()].flatMap((key) => [key, `${key}/t`]).map((key) => [key, boxesAt(key)]));
     },
@@ -193,8 +203,6 @@ export function painter(dom: Dom) {
         elementAt(key)?.scrollTo({ left, top, behavior: "instant" });
       return `${before}` !== `${scrolls()}`;
     },
-    /** How far down the page is scrolled, and how tall it is. */
-    viewOf: (): [number, number] => [scrollY, document.documentElement?.scrollHeight ?? 0],
     nameOf: (key: string): string => dom.selectorOf(nearestTo(key) ?? document.documentElement),
   };
 }
