@@ -78,9 +78,9 @@ export class Hands {
     if (this.isPressed) await this.#mouse("mouseReleased");
   }
 
+  /** A press brings the pointer with it. Only what follows the pointer needs a move before it. */
   async click(at: Point, count = 1): Promise<void> {
-    const types = ["mouseMoved", "mousePressed", "mouseReleased"] as const;
-    await Promise.all(types.map((type) => this.#mouse(type, at, count)));
+    await Promise.all([this.#mouse("mousePressed", at, count), this.#mouse("mouseReleased", at, count)]);
   }
 
   async wheel([x, y]: Point): Promise<void> {

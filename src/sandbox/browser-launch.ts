@@ -51,6 +51,7 @@ const FLAGS = [
     "IsolateSandboxedIframes",
     "SpareRendererForSitePerProcess",
     "MediaRouter",
+    "DeferRendererTasksAfterInput",
   ]}`,
 ];
 const FRAME_FLAGS = ["--enable-begin-frame-control", "--run-all-compositor-stages-before-draw"];

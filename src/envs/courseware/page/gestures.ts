@@ -26,6 +26,8 @@ const GRID = [0.5, 0.25, 0.75].flatMap((x, _, all) => all.map((y): Spot => [x, y
 const MOST_HINTS = 8;
 const MOST_CHOICES = 6;
 
+export const isField = ({ kind }: Control): boolean => kind !== "button" && kind !== "item" && kind !== "surface";
+
 export function hintsIn(html: string): Hints {
   const captured = (pattern: RegExp): string[] =>
     [...new Set([...html.matchAll(pattern)].map((match) => match.slice(1).join("")))].slice(0, MOST_HINTS);
@@ -74,12 +76,18 @@ export function movesFor(control: Control, { keys }: Hints, handles: Spot[] = []
     ...when(/dblclick/, [{ name: "a double click", steps: [{ do: "double-click", id }, LEAVE] }]),
     ...when(/wheel/, [{ name: "the wheel", steps: [{ do: "wheel", id }, LEAVE] }]),
   ];
-  if (!isWired) return [click(id)];
+  const pointedClick: Move = { name: "a click", steps: [{ do: "point", id }, ...click(id).steps] };
+  if (!isWired && !isField(control)) return [click(id)];
   switch (kind) {
     case "toggle":
       return [click(id)];
     case "button":
-      return [click(id), click(id), click(id), ...when(/down/, drag(id)), ...rarer];
+      return [
+        click(id),
+        { name: "a third click", steps: [{ do: "click", id }, ...click(id).steps] },
+        ...when(/down/, drag(id)),
+        ...rarer,
+      ];
     case "item": {
       const carries = targets.map((to): Move => ({ name: "a drag", steps: [{ do: "carry", id, to }, LEAVE] }));
       const tip: Move[] = [
@@ -87,13 +95,13 @@ export function movesFor(control: Control, { keys }: Hints, handles: Spot[] = []
         { name: "the pointer", steps: [LEAVE] },
       ];
       const pull = hears.includes("dragstart") ? carries : drag(id);
-      return [click(id), ...pull, ...rarer, ...when(/over|enter|move/, tip), ...keyboard];
+      return [pointedClick, ...pull, ...rarer, ...when(/over|enter|move/, tip), ...keyboard];
     }
     case "surface": {
       // Libraries listen to everything on the whole page, whether or not the page has a use for it.
       const spots = [GRID[0], ...handles, ...(isOptional ? [] : GRID.slice(1))];
       const strokes =
-        id === "body" ? [] : when(/click|mouse|pointer/, [...spots.flatMap((spot) => drag(id, spot)), click(id)]);
+        id === "body" ? [] : when(/click|mouse|pointer/, [...spots.flatMap((spot) => drag(id, spot)), pointedClick]);
       return [...strokes, ...keyboard, ...rarer];
     }
     case "picker":

@@ -1,4 +1,4 @@
-import { click, enter, type Hints, type Move, movesFor } from "./gestures.ts";
+import { click, enter, type Hints, isField, type Move, movesFor } from "./gestures.ts";
 import type { Control } from "./inside/controls.ts";
 import { differing } from "./leads.ts";
 import { FRAME_MS, type Step } from "./player.ts";
@@ -20,7 +20,6 @@ export interface Finding {
 const STARTS = /start|begin|play|launch|enter|\brun\b|\bgo\b|开始|启动|进入|运行|播放/i;
 const STEPS = /next|step|continue|下一|继续/i;
 const UNDOES = /reset|restart|clear|again|^\W*(?:pause|stop)|重置|重新|清|暂停|停止/i;
-const INPUTS = ["toggle", "slider", "select", "number", "text", "picker"];
 
 const wait = (ms: number, frames?: number): Wait => ({ do: "wait", ms, frames });
 const FIRST_WAITS = [wait(450), wait(2000)];
@@ -138,17 +137,19 @@ export class Search {
 
   /** The walk may have paused or hidden what a control acts on. */
   async #tryAtOrigin(): Promise<void> {
-    for (const finding of this.#hopeful) {
-      if (!finding.wasReached || finding.tried.has(inputsIn(finding.origin ?? []))) continue;
-      await this.#goTo(finding.origin);
-      await this.#retry(finding);
+    const originOf = ({ origin = [] }: Finding): string => inputsIn(origin);
+    const due = this.#hopeful.filter((finding) => finding.wasReached && !finding.tried.has(originOf(finding)));
+    for (const origin of new Set(due.map(originOf))) {
+      const findings = due.filter((finding) => originOf(finding) === origin);
+      await this.#goTo(findings[0].origin);
+      await this.#retryTogether(findings);
     }
     await this.#tryNew();
   }
 
   /** An editor shows nothing until Run. The dead inputs are tried together, and one by one only if that shows. */
   async #tryWithButtons(): Promise<void> {
-    const inputs = this.#hopeful.filter(({ control, wasReached }) => INPUTS.includes(control.kind) && wasReached);
+    const inputs = this.#hopeful.filter(({ control, wasReached }) => isField(control) && wasReached);
     const buttons = this.live
       .filter(({ control }) => control.kind === "button" || control.kind === "item")
       .sort((a, b) => +UNDOES.test(a.control.label) - +UNDOES.test(b.control.label))
@@ -200,7 +201,7 @@ export class Search {
         await acted.play([...steps, { do: "lift" }, { do: "leave" }]);
         if (acted.isBusy) await acted.play([wait(200, 4)]);
         await this.#discover();
-        for (const finding of this.#hopeful) if (finding.tried.size > 0) await this.#retry(finding);
+        await this.#retryTogether(this.#hopeful.filter(({ tried }) => tried.size > 0));
         await this.#tryNew();
       }
     }
@@ -213,6 +214,24 @@ export class Search {
     await this.#tryNew();
   }
 
+  /** Most stay dead, so they are tried in one go, and one by one only if that shows. */
+  async #retryTogether(findings: Finding[]): Promise<void> {
+    const { acted } = this.twins;
+    const batch = findings.filter(
+      ({ control, wasReached }) =>
+        wasReached && control.kind !== "surface" && !this.#placebos.get(control.overheardBy ?? ""),
+    );
+    let rest = findings;
+    if (batch.length > 1) {
+      const [before, subjects] = [acted.history, batch.map(({ control }) => control)];
+      const moves = subjects.map((control) => movesFor(control, this.hints)[0]);
+      this.#retries++;
+      if (await runTrial(this.twins, { subjects, moves, waits: RETRY_WAITS })) await this.#goTo(before);
+      else rest = findings.filter((finding) => !batch.includes(finding));
+    }
+    for (const finding of rest) await this.#retry(finding);
+  }
+
   #retry(finding: Finding): Promise<void> {
     this.#retries++;
     if (!finding.wasReached) return this.#try(finding, FIRST_WAITS);
@@ -220,8 +239,9 @@ export class Search {
   }
 
   /** Whether the page answers a click on nothing, as a page-wide counter does. */
-  async #needsPlacebo({ id, kind, overheardBy }: Control): Promise<boolean> {
-    if (overheardBy === undefined || id === "body" || (INPUTS.includes(kind) && kind !== "toggle")) return false;
+  async #needsPlacebo(control: Control): Promise<boolean> {
+    const { id, kind, overheardBy } = control;
+    if (overheardBy === undefined || id === "body" || (isField(control) && kind !== "toggle")) return false;
     if (!this.#placebos.has(overheardBy)) {
       const move: Move = { name: "", steps: [{ do: "click beside", id }, { do: "leave" }] };
       const effect = await runTrial(this.twins, { subjects: [], moves: [move, move, move], waits: RETRY_WAITS });

@@ -40,8 +40,8 @@ class Trial {
   readonly #outputs: string[];
   #still: Still | undefined;
   #view: [top: number, height: number] = [0, 0];
-  /** Leads that the pixels have not borne out. */
-  #refuted = "";
+  /** Differences that were no effect. */
+  readonly #refuted = new Set<string>();
   #waited = 0;
 
   constructor(
@@ -62,7 +62,7 @@ class Trial {
     const effect = await this.#search();
     // A gesture may have been cut off half way.
     if (!twins.acted.hands.isAway) await this.#play({ name: "", steps: [{ do: "lift" }, { do: "leave" }] });
-    if (this.#still || (await twins.rejoin(this.#missed)) || !effect) return effect?.evidence;
+    if (this.#still || (await twins.rejoin(this.#missed, effect !== undefined)) || !effect) return effect?.evidence;
     if (!wasExact && this.#waited > FEW_FRAMES.ms) {
       // It may be the late effect of a control before this one.
       await twins.restart(this.#start);
@@ -147,7 +147,10 @@ class Trial {
     const [now, before] = await Promise.all([acted.digest(isThorough), this.#still?.digest ?? twin.digest(isThorough)]);
     const changed = differing(now, before);
     let keys = this.#still ? changed : changed.filter((key) => !noise.has(key));
-    if (keys.length === 0) return undefined;
+    const leadsOf = (some: string[]): string => JSON.stringify(some.map((key) => [key, now[key], before[key]]));
+    if (keys.length === 0 || this.#refuted.has(leadsOf(keys))) return undefined;
+    if (acted.hands.isAway) this.#refuted.add(leadsOf(keys));
+    const all = keys.length;
     const masked = new Set(changed.filter((key) => !keys.includes(key)));
     for (const { id, isPlain, kind } of this.plan.subjects) {
       const parts = await acted.ask("partsOf", id);
@@ -158,10 +161,9 @@ class Trial {
         kind === "surface" && !!this.plan.hasPlacebo && !parts.own.includes(key);
       keys = keys.filter((key) => !masked.has(key) && !touched.includes(key) && !isElsewhere(key));
     }
-    const leads = JSON.stringify(keys.map((key) => [now[key], before[key]]));
-    if (keys.length === 0 || leads === this.#refuted) return undefined;
+    if (keys.length === 0 || (keys.length < all && this.#refuted.has(leadsOf(keys)))) return undefined;
+    this.#refuted.add(leadsOf(keys));
     const seen = await this.#lookAt(keys, [...masked], now);
-    if (seen === undefined) this.#refuted = leads;
     return seen === undefined ? undefined : { evidence: `${seen} looks different`, keys };
   }
 

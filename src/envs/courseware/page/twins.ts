@@ -29,6 +29,8 @@ export class Twins {
   isExact = true;
   /** The page changes with no timer of ours behind it. */
   #isRestless = false;
+  /** How often in a row the twin could not catch up: on such a page it matters when input comes. */
+  #failures = 0;
   #still: Still | undefined;
   /** The still that is known to last, and whose boxes the acted tab remembers, with the load that it belongs to. */
   #rested: [still: Still, load: number] | undefined;
@@ -49,7 +51,7 @@ export class Twins {
 
   async begin(site: Site, viewport: Viewport): Promise<void> {
     for (const player of [this.acted, this.twin]) player.begin(site, viewport);
-    [this.#isRestless, this.#still] = [false, undefined];
+    [this.#isRestless, this.#still, this.#failures, this.noise] = [false, undefined, 0, new Set()];
     await this.acted.reach([]);
   }
 
@@ -113,8 +115,12 @@ export class Twins {
   }
 
   /** Gives the twin the input that it has missed, late. If the tabs then look and feel alike, that spares a load. */
-  async rejoin(missed: readonly Step[]): Promise<boolean> {
+  async rejoin(missed: readonly Step[], hadEffect: boolean): Promise<boolean> {
     const { acted, twin } = this;
+    if (hadEffect && this.#failures > 1) {
+      twin.spoil();
+      return false;
+    }
     await twin.play(missed);
     if (twin.leadsTo(acted.history) && acted.leadsTo(twin.history)) return true;
     await this.both((player) => player.play([{ do: "wait", ms: 2 * FRAME_MS }], true));
@@ -122,6 +128,7 @@ export class Twins {
     const isAlike = this.#feelAlike() && differing(a, b).every((key) => this.noise.has(key));
     if (isAlike) [twin.history, this.isExact] = [acted.history, false];
     else twin.spoil();
+    this.#failures = isAlike ? 0 : this.#failures + 1;
     return isAlike;
   }
 

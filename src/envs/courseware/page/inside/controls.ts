@@ -37,6 +37,7 @@ export function controlFinder(dom: Dom, { listeners }: Wire) {
   const PROMISE = /arrow key|wasd|space ?bar|drag (?:the|to|a)|[←→].*[←→]|拖|方向键/i;
   const POINTER = /click|mouse|pointer|wheel|contextmenu/;
   const PRESS = /click|down|up/;
+  const FIELD = /input|change|focus|blur|read/;
   const MOST_ALIKE = 6;
   const INPUTS: Record<string, ControlKind> = { range: "slider", checkbox: "toggle", radio: "toggle" };
   Object.assign(INPUTS, { number: "number", color: "picker", date: "number", time: "number" });
@@ -87,6 +88,12 @@ export function controlFinder(dom: Dom, { listeners }: Wire) {
     const targets = elements.filter((each) => heard.get(each)?.includes("drop")).map(dom.selectorOf);
     // biome-ignore lint/performance/useDomNodeTextContent: the text of scripts is no promise.
     const isPromised = (): boolean => PROMISE.test(document.body?.innerText ?? "");
+    let source: string | undefined;
+    /** By a selector or with its form, neither of which is noted. */
+    const mayBeRead = (field: Element): boolean => {
+      source ??= [...document.querySelectorAll("script, style")].map(({ textContent }) => textContent).join();
+      return !field.matches("input, select, textarea") || /:checked|:(?:in)?valid|FormData/.test(source);
+    };
     const alike = new Map<string, number>();
     const all: Control[] = [];
     found = new Set();
@@ -101,7 +108,7 @@ export function controlFinder(dom: Dom, { listeners }: Wire) {
       const listener = [...ancestors, document, window].find((each) =>
         heard.get(each)?.some((type) => POINTER.test(type)),
       );
-      const isHeard = own.length + around.length > 0;
+      const isHeard = [...own, ...around].some((type) => !FIELD.test(type));
       if (kind === "surface" && !isHeard && !element.matches("[tabindex]") && !isPromised()) continue;
       found.add(element);
       const likeness = `${element.localName}.${element.classList[0]} ${element.parentElement?.classList[0]}`;
@@ -125,8 +132,10 @@ export function controlFinder(dom: Dom, { listeners }: Wire) {
           (kind === "surface" && !own.some((type) => PRESS.test(type))),
         hears: [...own, ...(kind === "surface" ? around : []), ...(isDraggable ? ["dragstart"] : [])],
         isWired: isPressed
-          ? isMoved || [...own, ...around].some((type) => !type.startsWith("key")) || element.matches("[type=reset]")
-          : kind !== "surface" || isHeard,
+          ? isMoved ||
+            [...own, ...around].some((type) => POINTER.test(type) || /drop|submit/.test(type)) ||
+            element.matches("[type=reset]")
+          : isHeard || (kind !== "surface" && (own.length + around.length > 0 || mayBeRead(element))),
         overheardBy: listener && (listener instanceof Element ? dom.selectorOf(listener) : "the page"),
         isShown,
         isDisabled: element.matches(":disabled"),

@@ -6,7 +6,7 @@ export interface Host {
   /** Whether a worker was started: those run on real time. */
   usesRealTime(): boolean;
   /** Names all that listens to input. */
-  survey(note: (target: EventTarget, types: string[]) => void): void;
+  survey(tell: (target: EventTarget, types: string[]) => void): void;
 }
 
 /** Stands in for what a page expects of its host, and notes what it listens to. */
@@ -93,12 +93,32 @@ export function installHost(): Host {
   });
 
   const TYPES = `click dblclick mousedown pointerdown mouseup pointerup mousemove pointermove mouseover mouseenter
-    pointerenter wheel keydown keyup keypress drop submit contextmenu`.split(/\s+/);
+    pointerenter wheel keydown keyup keypress drop submit contextmenu input change focusout blur read`.split(/\s+/);
   const listened = new WeakMap<object, Set<unknown>>();
-  tap(EventTarget.prototype, "addEventListener", (self, [type]) => {
-    const target = self ?? window;
+  const note = (target: object, type: unknown): unknown =>
     listened.set(target, (listened.get(target) ?? new Set()).add(type));
-  });
+  tap(EventTarget.prototype, "addEventListener", (self, [type]) => note(self ?? window, type));
+  // A field needs no listener if a script reads it.
+  for (const { prototype } of [HTMLInputElement, HTMLSelectElement, HTMLTextAreaElement]) {
+    for (const name of [
+      "value",
+      "valueAsNumber",
+      "valueAsDate",
+      "checked",
+      "selectedIndex",
+      "selectedOptions",
+      "options",
+    ]) {
+      const get = Object.getOwnPropertyDescriptor(prototype, name)?.get;
+      if (!get) continue;
+      Object.defineProperty(prototype, name, {
+        get() {
+          note(this, "read");
+          return apply(get, this, []);
+        },
+      });
+    }
+  }
 
   return {
     tap,
@@ -113,10 +133,10 @@ export function installHost(): Host {
       }
     },
     usesRealTime: () => hasWorker,
-    survey(note) {
+    survey(tell) {
       const ask = (target: EventTarget): void => {
         const types = TYPES.filter((type) => listened.get(target)?.has(type) || Reflect.get(target, `on${type}`));
-        if (types.length > 0) note(target, types);
+        if (types.length > 0) tell(target, types);
       };
       const askWithin = (root: ParentNode): void => {
         for (const element of root.querySelectorAll("*")) {

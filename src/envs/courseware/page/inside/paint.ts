@@ -40,13 +40,16 @@ export function painter(dom: Dom) {
   let nodes = new Map<string, Element>();
   let remembered = new Map<string, Box[]>();
 
-  function hash(data: string | Uint32Array): number {
+  function hashWords(words: Int32Array): number {
     let value = 0;
-    for (let at = 0; at < data.length; at++)
-      value =
-        (Math.imul(value ^ (typeof data === "string" ? data.charCodeAt(at) : data[at]), 0x01000193) + (value >>> 15)) |
-        0;
-    return value >>> 0;
+    for (let at = 0; at < words.length; at++) value = (Math.imul(value ^ words[at], 0x01000193) + (value >>> 15)) | 0;
+    return value;
+  }
+
+  const encoder = new TextEncoder();
+  function hash(text: string): number {
+    const { buffer, length } = encoder.encode(`${text}   `);
+    return text ? hashWords(new Int32Array(buffer, 0, length >> 2)) : 0;
   }
 
   // Styles cost most of a digest, so they are kept until something happens that may change them.
@@ -85,7 +88,7 @@ export function painter(dom: Dom) {
 
   function contentOf(element: Element): number {
     if (element instanceof HTMLCanvasElement)
-      return hash(new Uint32Array(dom.pixelsOf(element, 900)?.data.buffer ?? new ArrayBuffer(0)));
+      return hashWords(new Int32Array(dom.pixelsOf(element, 900)?.data.buffer ?? new ArrayBuffer(0)));
     let content = element.getAttribute("style") ?? "";
     if (element instanceof SVGElement) {
       for (const { name, value } of element.attributes) if (!/^(?:data-|id$|class$|clip-)/.test(name)) content += value;
