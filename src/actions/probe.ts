@@ -36,7 +36,8 @@ export async function* probe(options: ProbeOptions): AsyncGenerator<PageReport> 
   yield* reportOnEach(options, async (html) => {
     if (html.length > LARGEST_PAGE) throw new Error(`it is larger than the limit of ${LARGEST_PAGE / 2 ** 20} MiB`);
     const started = performance.now();
-    const survey = await surveyPage(html);
+    const page = { html, signal: options.signal };
+    const survey = await surveyPage(page);
     const { hardFail, reason, controls, errors } = survey;
     const isRunning = hardFail !== "hang" && hardFail !== "crash";
     return {
@@ -44,8 +45,8 @@ export async function* probe(options: ProbeOptions): AsyncGenerator<PageReport> 
       reason,
       controls,
       errors,
-      checks: checks && isRunning ? await runChecks(html, survey, checks) : undefined,
-      views: options.views && isRunning ? await viewPage(html, survey) : undefined,
+      checks: checks && isRunning ? await runChecks(page, survey, checks) : undefined,
+      views: options.views && isRunning ? await viewPage(page, survey) : undefined,
       ms: Math.round(performance.now() - started),
     };
   });

@@ -2,8 +2,9 @@ import { once } from "node:events";
 import { createServer } from "node:net";
 import { expect, onTestFinished, test } from "vitest";
 import { sourceOf } from "../../src/envs/courseware/page/cdn.ts";
+import { PageEvidence } from "../../src/envs/courseware/page/evidence.ts";
 import { packageFolder } from "../../src/envs/courseware/page/packages.ts";
-import { withBrowser } from "../../src/sandbox/browser.ts";
+import { BrowserPool } from "../../src/sandbox/browser-pool.ts";
 import { workspace } from "../support/tools.ts";
 import { buttons, page, probeText, verdictsOf } from "./support.ts";
 
@@ -57,17 +58,26 @@ test("a page reaches no server and no file", async () => {
 });
 
 test("a browser that dies is started again, and the work is done again", async () => {
-  await probeText(GOOD);
+  const pool = new BrowserPool(async (browser) => browser, 1);
   let tries = 0;
-  await withBrowser(async (browser) => {
-    if (++tries === 1) {
-      const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
-      process.kill(processInfo.find(({ type }) => type === "browser").id, "SIGKILL");
-    }
-    await (await browser.newContext()).close();
+  const { product } = await pool.use((browser) => {
+    if (++tries === 1) browser.launched.kill();
+    return browser.watch(browser.devtools.send("Browser.getVersion"));
   });
-  expect(tries).toBe(2);
+  expect([tries, product]).toEqual([2, expect.stringContaining("Chrome")]);
+});
+
+test("a page that loops as it is left is not held against the next", async () => {
+  await probeText(page("", "onpagehide = onunload = () => { for (;;); };"));
   expect(verdictsOf(await probeText(GOOD))).toEqual({ go: "live" });
+});
+
+test("a dropped episode stops its own probe, and not that of an equal page", async () => {
+  const dropped = new AbortController();
+  const [first, second] = [dropped.signal, undefined].map((signal) => new PageEvidence(GOOD, signal).survey());
+  dropped.abort(new Error("dropped"));
+  await expect(first).rejects.toThrow("dropped");
+  expect(verdictsOf(await second)).toEqual({ go: "live" });
 });
 
 test("a library is served if a user would get it, and one that we cannot supply leaves the page unscored", async () => {
@@ -80,7 +90,7 @@ test("a library is served if a user would get it, and one that we cannot supply 
     );
   expect(await using("https://cdn.jsdelivr.net/npm/dayjs@1.11.10/dayjs.min.js")).toMatchObject({ hardFail: null });
   expect(await using("https://cdn.jsdelivr.net/npm/dayjs@1.11.10/dist/dayjs.js")).toMatchObject({ hardFail: "crash" });
-  const unknown = "https://cdnjs.cloudflare.com/ajax/libs/dayjs/1.11.10/dayjs.min.js";
+  const unknown = "https://libraries.example.org/dayjs.min.js";
   expect(await using(unknown)).toMatchObject({ error: expect.stringContaining("could not be supplied") });
   expect(await probeText(onGo('say("Go")', `<script src="${unknown}"></script>`))).toMatchObject({ hardFail: null });
 });

@@ -62,10 +62,10 @@ test("a slide's judge sees pixels, has 0.6 of the reward, is asked once for equa
 });
 
 test("a page's terms have the paper's weights", async () => {
-  const { judge, requests } = judgeOf(0);
+  const { judge, requests } = judgeOf(2);
   const tasks = await collect(generate({ env: pages, count: 1, set: { kind: "game" } }));
   const [{ reward }] = await scoreAll(tasks, pages.reference, { judge });
-  expect(reward).toBeCloseTo((0.4 * 0.25 + 0.3 * 0.25 + 0.1 + 0.1 + 0.3) / 1.2);
+  expect(reward).toBeCloseTo((0.4 * 0.4 + 0.3 * 0.4 + 0.1 * 0 + 0.1 * 0 + 0.3) / 1.2);
   expect(requests.map(({ images }) => images.length).sort()).toEqual([0, 1, 2, 2]);
 });
 

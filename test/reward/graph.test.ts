@@ -52,6 +52,12 @@ describe("evaluation", () => {
     });
   });
 
+  test("multiplies factors, and stops at the first zero", async () => {
+    const product = { root: "p", nodes: { p: { type: "product", factors: ["a", "b"] }, a: leaf("a"), b: leaf("b") } };
+    expect(await evaluate({ a: 0.5, b: 0.4 }, product)).toMatchObject({ reward: 0.2 });
+    expect(await evaluate({ a: 0 }, product)).toMatchObject({ reward: 0, asked: ["a"] });
+  });
+
   test("measures a shared node once", async () => {
     const shared = { root: "g", nodes: { g: { type: "gate", when: "a", atLeast: 0.1, open: "a" }, a: leaf("a") } };
     expect(await evaluate({ a: 0.3 }, shared)).toMatchObject({ reward: 0.3, asked: ["a"] });

@@ -1,7 +1,7 @@
 import { z } from "zod";
 
 const name = z.string().regex(/^[A-Za-z_]\w*$/, "must be a name, such as length");
-/** Each gives values to variables. NAME is set through #NAME-slider, and read from #NAME-display. */
+/** Each gives values to variables. NAME is set through #NAME-slider, #NAME or [data-var=NAME], and read from #NAME-display. */
 const settings = z.array(z.record(name, z.number()));
 /** A share of the expected value, on top of the rounding of what is shown. */
 const tolerance = z.number().min(0).max(1).default(0.01);

@@ -4,7 +4,7 @@ import { runScript } from "../../../sandbox/script.ts";
 import { numbersIn, type Shown } from "../numbers.ts";
 import type { PageCheck } from "./check-schema.ts";
 import type { Player } from "./player.ts";
-import { type Survey, withPage } from "./probe.ts";
+import { type Subject, type Survey, withPage } from "./probe.ts";
 
 export interface CheckResult {
   type: PageCheck["type"];
@@ -33,10 +33,11 @@ async function expectations(formula: string, at: Setting[]): Promise<number[]> {
 
 async function readAt(player: Player, survey: Survey, setting: Setting, names: string[]): Promise<Shown[]> {
   for (const [name, value] of Object.entries(setting)) {
-    const id = `#${name}-slider`;
-    const origin = lookup(survey.origins, id);
-    if (!origin) throw new Unreadable(`there is no control ${id}`);
-    for (const history of [survey.opening, origin]) if (!(await player.approach(id))) await player.reach(history);
+    const named = [`#${name}-slider`, `#${name}`].find((id) => lookup(survey.origins, id));
+    const id = named ?? `:is(input, select)[data-var="${name}"]`;
+    for (const history of [survey.opening, lookup(survey.origins, id) ?? []])
+      if (!(await player.approach(id))) await player.reach(history);
+    if (!(await player.approach(id))) throw new Unreadable(`there is no control #${name}-slider`);
     await player.play([{ do: "set", id, value: String(value) }, { do: "leave" }]);
   }
   // A number may count up to its value.
@@ -76,9 +77,10 @@ async function faultOf(check: PageCheck, rows: Shown[][]): Promise<string | unde
 }
 
 /** Sets controls with real input, and reads what a learner would see. */
-export function runChecks(html: string, survey: Survey, checks: PageCheck[]): Promise<CheckResult[]> {
+export function runChecks(page: Subject, survey: Survey, checks: PageCheck[]): Promise<CheckResult[]> {
   return withPage(
-    { html },
+    page,
+    "desktop",
     async ({ acted }) => {
       const results: CheckResult[] = [];
       for (const check of checks) {

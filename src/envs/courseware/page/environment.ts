@@ -65,11 +65,11 @@ export const pageEnvironment: Environment<PageSecret, PageEvidence> = {
   },
   checkSecret: (secret) => void parseAt("secret", secretSchema, secret),
   stated: ({ secret }) => secret.brief,
-  open() {
+  open(_, signal) {
     const turn = singleTurn();
     return {
       step: turn.step,
-      evidence: async (ending) => new PageEvidence(findPage(await turn.evidence(ending)) ?? ""),
+      evidence: async (ending) => new PageEvidence(findPage(await turn.evidence(ending)) ?? "", signal),
     };
   },
   measures: MEASURES,
@@ -83,10 +83,11 @@ export const pageEnvironment: Environment<PageSecret, PageEvidence> = {
       ifRight: { type: "gate", when: "checks", open: "ifEverywhere" },
       ifEverywhere: { type: "gate", when: "everyView", open: "quality" },
       quality: { type: "mean", weights: { visual: 0.4, content: 0.3, tablet: 0.1, phone: 0.1, interactivity: 0.3 } },
-      visual: { type: "mean", weights: { visualJudge: 3, desktopTidy: 1 } },
-      content: { type: "mean", weights: { contentJudge: 6, coverage: 1, language: 1 } },
-      tablet: { type: "mean", weights: { tabletJudge: 1, tabletTidy: 1 } },
-      phone: { type: "mean", weights: { phoneJudge: 1, phoneTidy: 1 } },
+      // A tidy page that is on its brief gets the paper's terms. What is measured can only take from them.
+      visual: { type: "product", factors: ["desktopTidy", "visualJudge"] },
+      content: { type: "product", factors: ["coverage", "language", "contentJudge"] },
+      tablet: { type: "product", factors: ["tabletTidy", "tabletJudge"] },
+      phone: { type: "product", factors: ["phoneTidy", "phoneJudge"] },
       works: measured("works"),
       coverage: measured("coverage"),
       language: measured("language"),

@@ -30,21 +30,37 @@ export class PageEvidence {
   #survey: Promise<Survey> | undefined;
 
   /** Empty if the reply holds no page. */
-  constructor(readonly html: string) {}
+  constructor(
+    readonly html: string,
+    readonly signal?: AbortSignal,
+  ) {}
 
   survey(): Promise<Survey> {
-    this.#survey ??= surveys.get(shortHash(this.html, 32), async () =>
-      (await import("./probe.ts")).surveyPage(this.html, { reads: true }),
-    );
+    this.#survey ??= this.#share();
     return this.#survey;
   }
 
+  async #share(): Promise<Survey> {
+    const { surveyPage } = await import("./probe.ts");
+    let isOwn = false;
+    try {
+      return await surveys.get(shortHash(this.html, 32), () => {
+        isOwn = true;
+        return surveyPage(this, { reads: true });
+      });
+    } catch (error) {
+      // The episode that began the work may have been dropped.
+      if (isOwn) throw error;
+      return this.#share();
+    }
+  }
+
   views(): Promise<Views> {
-    this.#views ??= this.survey().then(async (survey) => (await import("./views.ts")).viewPage(this.html, survey));
+    this.#views ??= this.survey().then(async (survey) => (await import("./views.ts")).viewPage(this, survey));
     return this.#views;
   }
 
   async check(checks: PageCheck[]): Promise<CheckResult[]> {
-    return checks.length === 0 ? [] : (await import("./checks.ts")).runChecks(this.html, await this.survey(), checks);
+    return checks.length === 0 ? [] : (await import("./checks.ts")).runChecks(this, await this.survey(), checks);
   }
 }

@@ -37,12 +37,19 @@ export interface Survey extends Operation {
   origins: Record<string, readonly Step[] | undefined>;
 }
 
+export interface Subject {
+  html: string;
+  /** Frees its browser. */
+  signal?: AbortSignal;
+}
+
 const PAGES_A_BROWSER = 100;
 const pool = new BrowserPool(Twins.open, PAGES_A_BROWSER);
 
 /** Runs `work` on a page, loaded in one view. What the page does to its browser ends in `onFault`; a fault of ours is thrown. */
 export async function withPage<T>(
-  { html, view = "desktop", signal }: { html: string; view?: keyof typeof VIEWPORTS; signal?: AbortSignal },
+  { html, signal }: Subject,
+  view: keyof typeof VIEWPORTS,
   work: (twins: Twins, site: PageSite) => Promise<T>,
   onFault: (fault: PageFault) => T,
 ): Promise<T> {
@@ -100,13 +107,11 @@ async function operate(twins: Twins, site: PageSite, reads: boolean): Promise<Su
 }
 
 /** Operates a page in the desktop view. */
-export function surveyPage(
-  html: string,
-  { reads = false, signal }: { reads?: boolean; signal?: AbortSignal } = {},
-): Promise<Survey> {
+export function surveyPage(page: Subject, { reads = false } = {}): Promise<Survey> {
   const nothing = { controls: [], errors: [], text: "", opening: [], origins: {} };
   return withPage(
-    { html, signal },
+    page,
+    "desktop",
     (twins, site) => operate(twins, site, reads),
     ({ kind, message }) => ({ hardFail: kind, reason: message, ...nothing }),
   );

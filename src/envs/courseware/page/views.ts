@@ -1,6 +1,6 @@
 import { hintsIn } from "./gestures.ts";
 import type { Layout } from "./inside/reader.ts";
-import { type Survey, withPage } from "./probe.ts";
+import { type Subject, type Survey, withPage } from "./probe.ts";
 import { Search } from "./search.ts";
 import type { VIEWPORTS } from "./twins.ts";
 
@@ -17,12 +17,13 @@ export type Views = Record<ViewName, View>;
 
 const BROKEN: View = { responds: false, overflow: 0, covered: 0, stacked: 0, hasEmptyCanvas: false };
 
-function view(html: string, { opening, controls }: Survey, name: ViewName): Promise<View> {
+function view(page: Subject, { opening, controls }: Survey, name: ViewName): Promise<View> {
   return withPage(
-    { html, view: name },
+    page,
+    name,
     async (twins) => {
       const { acted } = twins;
-      const search = new Search(twins, hintsIn(html), { stopsAtFirst: true });
+      const search = new Search(twins, hintsIn(page.html), { stopsAtFirst: true });
       if (name !== "desktop") await search.run();
       const responds = name === "desktop" ? controls.some(({ verdict }) => verdict === "live") : search.live.length > 0;
       await acted.reach([...opening, { do: "wait", ms: 300 }]);
@@ -33,11 +34,11 @@ function view(html: string, { opening, controls }: Survey, name: ViewName): Prom
   );
 }
 
-export async function viewPage(html: string, survey: Survey): Promise<Views> {
+export async function viewPage(page: Subject, survey: Survey): Promise<Views> {
   const [desktop, tablet, phone] = await Promise.all([
-    view(html, survey, "desktop"),
-    view(html, survey, "tablet"),
-    view(html, survey, "phone"),
+    view(page, survey, "desktop"),
+    view(page, survey, "tablet"),
+    view(page, survey, "phone"),
   ]);
   return { desktop, tablet, phone };
 }
