@@ -13,7 +13,11 @@ const GOOD = onGo('say("Go")');
 
 test.each([
   ["loops", /hang/, onGo("for (;;);")],
-  ["hoards memory", /crash|hang/, onGo("for (const kept = []; ; ) kept.push(new Uint8Array(1e8).fill(1));")],
+  [
+    "hoards memory",
+    /crash/,
+    onGo("for (const kept = []; ; ) if (kept.length < 30) kept.push(new Uint8Array(1e8).fill(1));"),
+  ],
   ["opens windows and leaves", /unresponsive/, onGo('open("about:blank"); location = "https://elsewhere.invalid/";')],
 ])("a page that %s is scored, and the next is not affected", async (_, hardFail, html) => {
   expect((await probeText(html)).hardFail).toMatch(hardFail);
