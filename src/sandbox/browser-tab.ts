@@ -87,7 +87,12 @@ export class Tab {
       this.browser.close(new BrowserLost("crash", "it runs out of memory, or crashes its tab")),
     );
     this.on("Inspector.detached", () => this.browser.close(new BrowserLost("crash", "it closes its tab")));
-    this.on("Page.frameNavigated", ({ frame }) => frame.id === this.id && this.#onCommit());
+    this.on("Page.frameNavigated", ({ frame }) => {
+      if (frame.id !== this.id || !this.#site) return;
+      // An address such as about:blank needs no request, so it cannot be refused.
+      if (frame.url === ADDRESS) this.#onCommit();
+      else this.browser.close(new PageFault("crash", "it navigates away"));
+    });
     this.on("Page.frameStoppedLoading", ({ frameId }) => frameId === this.id && this.#onLoad());
     this.on("Page.frameRequestedNavigation", ({ frameId, reason }) => {
       if (frameId === this.id) this.leaving = reason;
@@ -152,7 +157,11 @@ export class Tab {
       throw isNewSite && error instanceof PageFault ? new BrowserLost(error.kind, error.message) : error;
     }
     await this.#watch(Promise.resolve(loaded));
-    const world = await this.send("Page.createIsolatedWorld", { frameId: this.id, worldName: WORLD });
+    const [world] = await Promise.all([
+      this.send("Page.createIsolatedWorld", { frameId: this.id, worldName: WORLD }),
+      // So that a back button has nowhere to go. It is refused while the document tries to leave.
+      this.send("Page.resetNavigationHistory").catch(() => {}),
+    ]);
     this.#world = world.executionContextId;
   }
 

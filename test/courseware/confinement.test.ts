@@ -76,6 +76,14 @@ test("a page that loops as it is left is not held against the next", async () =>
   expect(verdictsOf(await probeText(GOOD))).toEqual({ go: "live" });
 });
 
+test("a back button leads to no earlier page", async () => {
+  const html = page(
+    buttons("go", "back"),
+    '$("go").onclick = () => say("Go"); $("back").onclick = () => history.back();',
+  );
+  expect(verdictsOf(await probeText(html))).toEqual({ go: "live", back: "dead" });
+});
+
 test("a dropped episode stops its own probe, and not that of an equal page", async () => {
   const dropped = new AbortController();
   const [first, second] = [dropped.signal, undefined].map((signal) => new PageEvidence(GOOD, signal).survey());
@@ -94,7 +102,7 @@ test("a library is served if a user would get it, and one that we cannot supply 
     );
   expect(await using("https://cdn.jsdelivr.net/npm/dayjs@1.11.10/dayjs.min.js")).toMatchObject({ hardFail: null });
   expect(await using("https://cdn.jsdelivr.net/npm/dayjs@1.11.10/dist/dayjs.js")).toMatchObject({ hardFail: "crash" });
-  const unknown = "https://libraries.example.org/dayjs.min.js";
+  const unknown = "https://cdn.jsdelivr.net/gh/iamkun/dayjs/dayjs.min.js";
   expect(await using(unknown)).toMatchObject({ error: expect.stringContaining("could not be supplied") });
   expect(await probeText(onGo('say("Go")', `<script src="${unknown}"></script>`))).toMatchObject({ hardFail: null });
 });

@@ -173,7 +173,6 @@ export class Player {
     await tab.load(this.#site as Site, async () => {
       if (!this.#isNewPage) return this.hands.letGo();
       await tab.resize(this.viewport);
-      await tab.send("Page.resetNavigationHistory");
       await tab.send("Emulation.setScriptExecutionDisabled", { value: false });
     });
     [this.pulse.now, this.#isLoaded, this.#isNewPage, this.#known] = [0, true, false, {}];
