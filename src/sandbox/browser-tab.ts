@@ -139,7 +139,7 @@ export class Tab {
     let loaded: Promise<void> | undefined;
     try {
       await setUp?.();
-      [this.#site, this.#isExpected] = [site, true];
+      this.#site = site;
       const committed = new Promise<void>((resolve) => {
         this.#onCommit = () => {
           [this.#onCommit, this.leaving] = [() => {}, undefined];
@@ -149,8 +149,7 @@ export class Tab {
           resolve();
         };
       });
-      const { errorText } = await this.send("Page.navigate", { url: ADDRESS });
-      if (errorText) throw new BrowserLost("crash", `it could not be loaded: ${errorText}`);
+      await this.#navigate();
       await this.#watch(committed);
     } catch (error) {
       // So far, only the document before this one has run.
@@ -163,6 +162,14 @@ export class Tab {
       this.send("Page.resetNavigationHistory").catch(() => {}),
     ]);
     this.#world = world.executionContextId;
+  }
+
+  /** A reload that the old document has just asked for may take the answer that is meant for this one. */
+  async #navigate(tries = 3): Promise<void> {
+    this.#isExpected = true;
+    const { errorText } = await this.send("Page.navigate", { url: ADDRESS });
+    if (errorText && tries === 1) throw new BrowserLost("crash", `it could not be loaded: ${errorText}`);
+    if (errorText) await this.#navigate(tries - 1);
   }
 
   /** Waits for the requests in flight. True if there were any. */

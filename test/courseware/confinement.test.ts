@@ -76,12 +76,12 @@ test("a page that loops as it is left is not held against the next", async () =>
   expect(verdictsOf(await probeText(GOOD))).toEqual({ go: "live" });
 });
 
-test("a back button leads to no earlier page", async () => {
+test("a back button leads to no earlier page, and a reload starts this one again", async () => {
   const html = page(
-    buttons("go", "back"),
-    '$("go").onclick = () => say("Go"); $("back").onclick = () => history.back();',
+    buttons("go", "back", "reset"),
+    '$("go").onclick = () => say("Go"); $("back").onclick = () => history.back(); $("reset").onclick = () => location.reload();',
   );
-  expect(verdictsOf(await probeText(html))).toEqual({ go: "live", back: "dead" });
+  expect(verdictsOf(await probeText(html))).toEqual({ go: "live", back: "dead", reset: "live" });
 });
 
 test("a dropped episode stops its own probe, and not that of an equal page", async () => {

@@ -72,8 +72,8 @@ test("a page's terms have the paper's weights", async () => {
 test("mixed language costs a part", async () => {
   const [{ secret }] = await collect(generate({ env: slides, count: 1, set: { lang: "en" } }));
   const { value } = measureLanguage(secret.brief, "The longer the string is, the slower it swings. 摆线越长摆动越慢");
-  expect(value).toBeGreaterThan(0.5);
-  expect(value).toBeLessThan(0.8);
+  // Eight characters are four words of thirteen.
+  expect(value).toBeCloseTo(1 - 4 / 13 / 0.4);
 });
 
 test.each([
