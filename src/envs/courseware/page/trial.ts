@@ -38,6 +38,7 @@ class Trial {
   /** The input that the twin has not had. */
   readonly #missed: Step[] = [];
   readonly #outputs: string[];
+  readonly #loads: number;
   #still: Still | undefined;
   #view: [top: number, height: number] = [0, 0];
   /** Differences that were no effect. */
@@ -49,6 +50,7 @@ class Trial {
     readonly plan: Plan,
   ) {
     this.#start = twins.acted.history;
+    this.#loads = twins.acted.loads;
     this.#outputs = twins.acted.pulse.outputs;
   }
 
@@ -191,7 +193,9 @@ class Trial {
   async #differsAt(scrolls: Scrolls, keys: string[], masked: string[]): Promise<boolean> {
     const { twins } = this;
     const { acted, twin } = twins;
-    const still = `${this.#still?.scrolls}` === `${scrolls}` ? this.#still : undefined;
+    // A page that has reloaded itself no longer knows the still's boxes.
+    const isKnown = acted.loads === this.#loads && `${this.#still?.scrolls}` === `${scrolls}`;
+    const still = isKnown ? this.#still : undefined;
     if (!still) {
       if (this.#still) await twins.lead(this.#start);
       await twin.scrollAs(scrolls);
