@@ -1,8 +1,9 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { chromium } from "playwright-core";
 import { checkSlides, generate, loadEnvironments, renderSlide } from "../dist/index.js";
 import { findChromium } from "../dist/sandbox/browser-path.js";
 import { ensureChromium } from "../test/support/chromium.mjs";
+import { flatnessOver } from "./support/flatness.mjs";
 import { script } from "./support/measure.mjs";
 
 const ROUNDS = 7;
@@ -42,40 +43,12 @@ async function besideScreenshots(page, name, texts) {
   ];
 }
 
-/** Of a process and all below it, with shared pages counted once. Linux only. */
-function megabytesOf(pid) {
-  const read = (path) => readFileSync(`/proc/${pid}/${path}`, "utf8");
-  try {
-    const children = readdirSync(`/proc/${pid}/task`).flatMap((id) => read(`task/${id}/children`).match(/\d+/g) ?? []);
-    const own = Number(/^Pss:\s*(\d+)/m.exec(read("smaps_rollup"))[1]) / 1000;
-    return children.reduce((total, child) => total + megabytesOf(child), own);
-  } catch (error) {
-    // A browser that is being replaced.
-    if (pid === process.pid) throw error;
-    return 0;
-  }
-}
-
-async function memory(texts) {
-  const sizes = [];
-  for (let start = 0; start < texts.length; start += 50) {
-    await check(texts.slice(start, start + 50));
-    if (process.platform === "linux") sizes.push(megabytesOf(process.pid));
-  }
-  if (sizes.length === 0) return [];
-  const [early, late] = [sizes.slice(0, 5), sizes.slice(-5)].map((some) => Math.max(...some));
-  return [
-    { name: "memory with the browser's, peak of slides 751 to 1,000", value: late, unit: "MB" },
-    { name: "  against that of the first 250", value: late / early, unit: "x", atMost: 1.2 },
-  ];
-}
-
 export default async function bench() {
   await ensureChromium();
   const [env] = await loadEnvironments("courseware/slide");
   const texts = [];
   for await (const task of generate({ env, count: 1000, level: "all" })) texts.push(env.reference(task)({}).content);
-  const flatness = await memory(texts);
+  const flatness = await flatnessOver("slides", texts, check);
   const browser = await chromium.launch({ executablePath: findChromium() });
   try {
     const page = await browser.newPage({ viewport: { width: 1000, height: 562 } });
