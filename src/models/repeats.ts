@@ -8,21 +8,32 @@ import type { Model } from "../core/model.ts";
 const REPLIES_KEPT = 10_000;
 const SHORTEST_HEDGE_MS = 32_000;
 
+/** The first to ask gave up. Others who waited for its reply ask again. */
+class Abandoned {
+  constructor(readonly reason: unknown) {}
+}
+
 /** Equal requests get one reply, which is paid for once. So equal artifacts in a group get equal grades. */
 export function withCache(model: Model): Model {
   const replies = new Memo<Reply>(REPLIES_KEPT);
-  return {
-    ...model,
-    async complete(request) {
-      const { signal: _, ...asked } = request;
-      let isFirst = false;
+  const complete: Model["complete"] = async (request) => {
+    const { signal, ...asked } = request;
+    let isFirst = false;
+    try {
       const { usage, ...reply } = await replies.get(shortHash(asked, 32), () => {
         isFirst = true;
-        return model.complete(request);
+        return model.complete(request).catch((error: unknown) => {
+          throw signal?.aborted ? new Abandoned(error) : error;
+        });
       });
       return isFirst ? { ...reply, usage } : reply;
-    },
+    } catch (error) {
+      if (!(error instanceof Abandoned)) throw error;
+      if (signal?.aborted) throw error.reason;
+      return complete(request);
+    }
   };
+  return { ...model, complete };
 }
 
 /**

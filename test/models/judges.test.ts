@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
+import { onAbort } from "../../src/core/concurrency.ts";
 import { createModel, say } from "../../src/index.ts";
 import { withCache, withHedging } from "../../src/models/repeats.ts";
 import { chatServer, completion } from "../support/chat-server.ts";
@@ -37,6 +38,18 @@ test("the cache pays once for equal requests, and keeps no failure", async () =>
   const replies = await Promise.all(["AAAA", "AAAA", "BBBB"].map((data) => model.complete(asking(data))));
   expect(replies.map((reply) => reply.usage)).toEqual([usage, undefined, usage]);
   expect(complete).toHaveBeenCalledTimes(3);
+});
+
+test("an asker that gives up does not fail another who waits for the same reply", async () => {
+  const dropped = new AbortController();
+  const complete = vi
+    .fn(async () => say("ok"))
+    .mockImplementationOnce(({ signal }) => new Promise((_, fail) => onAbort(signal, () => fail(signal.reason))));
+  const model = withCache({ name: "m", complete });
+  const [first, second] = [dropped.signal, undefined].map((signal) => model.complete({ ...asking("AAAA"), signal }));
+  dropped.abort(new Error("dropped"));
+  await expect(first).rejects.toThrow("dropped");
+  expect((await second).content).toBe("ok");
 });
 
 test("a slow request is sent again, the first reply wins, and the other is given up", async () => {
