@@ -38,7 +38,7 @@ export function reportOnEach<Report>(
       text = await contentOf(artifact);
       return { file, ...(await inspect(text)) };
     } catch (error) {
-      if (text !== undefined && isInterruption(error)) throw error;
+      if (signal?.aborted || (text !== undefined && isInterruption(error))) throw error;
       return { file, error: messageOf(error) };
     }
   });

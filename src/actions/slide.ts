@@ -9,7 +9,7 @@ export type SlideReport = (SlideVerdict & { file: string }) | Unscored;
 export async function* checkSlides(options: ArtifactOptions): AsyncGenerator<SlideReport> {
   const { inspectSlide } = await import("../envs/courseware/slide/check.ts");
   yield* reportOnEach(options, async (text) => {
-    const { valid, ruleScore, findings, repairs } = await inspectSlide(text);
+    const { valid, ruleScore, findings, repairs } = await inspectSlide(text, { signal: options.signal });
     return { valid, ruleScore, findings, repairs };
   });
 }

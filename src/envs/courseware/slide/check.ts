@@ -48,12 +48,20 @@ function withoutPictures({ elements, background }: Slide): Slide {
   };
 }
 
-/** `hasAssets` is false where no picture was supplied, so that none counts. */
-export async function inspectSlide(reply: string, { hasAssets = true } = {}): Promise<Inspection> {
+interface InspectOptions {
+  /** False where no picture was supplied, so that none counts. */
+  hasAssets?: boolean;
+  signal?: AbortSignal;
+}
+
+export async function inspectSlide(
+  reply: string,
+  { hasAssets = true, signal }: InspectOptions = {},
+): Promise<Inspection> {
   const parsed = parseSlide(reply);
   if (!parsed.slide) return invalid(parsed.problem, parsed.element);
   const slide = hasAssets ? parsed.slide : withoutPictures(parsed.slide);
-  const drawings = await attempt(slide, measureSlide);
+  const drawings = await attempt(slide, (each) => measureSlide(each, signal));
   if (drawings instanceof PageFault) return invalid(`it cannot be drawn: ${drawings.message}`);
   for (const [index, element] of slide.elements.entries())
     if (!hasAssets && "src" in element) drawings[index].stands = false;
@@ -62,7 +70,7 @@ export async function inspectSlide(reply: string, { hasAssets = true } = {}): Pr
 }
 
 /** A PNG. There is none of a slide that hangs or crashes its tab when it is painted. */
-export async function photograph(slide: Slide): Promise<Buffer | undefined> {
-  const picture = await attempt(slide, (each) => drawSlide(each, "png"));
+export async function photograph(slide: Slide, signal?: AbortSignal): Promise<Buffer | undefined> {
+  const picture = await attempt(slide, (each) => drawSlide(each, "png", signal));
   return picture instanceof PageFault ? undefined : picture;
 }

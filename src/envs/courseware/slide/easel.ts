@@ -24,18 +24,18 @@ const pool = new BrowserPool(async (browser) => {
 
 const showing = async (slide: Slide): Promise<string> => `show(${JSON.stringify(await slideMarkup(slide))})`;
 
-export async function measureSlide(slide: Slide): Promise<Drawn[]> {
+export async function measureSlide(slide: Slide, signal?: AbortSignal): Promise<Drawn[]> {
   // As text, which the protocol carries faster than a tree. The slide is gone again before it would be painted.
   const call = `${await showing(slide)}.then(() => JSON.stringify(measure(paint))).finally(() => document.body.replaceChildren())`;
-  return JSON.parse(await pool.use((tab) => tab.evaluate<string>("isolated", call)));
+  return JSON.parse(await pool.use((tab) => tab.evaluate<string>("isolated", call), signal));
 }
 
-export async function drawSlide(slide: Slide, format: SlideFormat): Promise<Buffer> {
+export async function drawSlide(slide: Slide, format: SlideFormat, signal?: AbortSignal): Promise<Buffer> {
   const call = await showing(slide);
   return pool.use(async (tab) => {
     await tab.evaluate("isolated", call);
     if (format === "png") return tab.screenshot();
     if (format === "pdf") return tab.pdf({ width: CANVAS.width, height: Math.ceil(CANVAS.height) });
     return Buffer.from(documentOf(await tab.evaluate("isolated", "document.body.innerHTML")));
-  });
+  }, signal);
 }

@@ -15,17 +15,17 @@ import { referenceSlide } from "./reference.ts";
 
 const secretSchema = z.object({ brief: slideBriefSchema });
 type Secret = z.infer<typeof secretSchema>;
-type Evidence = Omit<Inspection, "items"> & Content;
+type Evidence = Omit<Inspection, "items"> & Content & { signal?: AbortSignal };
 
 const RUBRIC: Rubric = {
   task: "You grade a teaching slide, which is the image, against the brief that it was made for.",
   grades: { fidelity: FIDELITY, layout: LAYOUT },
 };
 
-async function evidenceOf(reply: string, { brief }: Secret): Promise<Evidence> {
+async function evidenceOf(reply: string, { brief }: Secret, signal?: AbortSignal): Promise<Evidence> {
   const [{ inspectSlide }, { measureContent }] = await Promise.all([import("./check.ts"), import("./content.ts")]);
-  const { items, ...inspection } = await inspectSlide(reply, { hasAssets: false });
-  return { ...inspection, ...measureContent(brief, items) };
+  const { items, ...inspection } = await inspectSlide(reply, { hasAssets: false, signal });
+  return { ...inspection, ...measureContent(brief, items), signal };
 }
 
 const answerTo = ({ brief }: Secret): string => JSON.stringify(referenceSlide(brief));
@@ -47,9 +47,9 @@ export const slideEnvironment: Environment<Secret, Evidence> = {
   },
   checkSecret: (secret) => void parseAt("secret", secretSchema, secret),
   stated: ({ secret }) => secret.brief,
-  open({ secret }) {
+  open({ secret }, signal) {
     const turn = singleTurn();
-    return { step: turn.step, evidence: async (ending) => evidenceOf(await turn.evidence(ending), secret) };
+    return { step: turn.step, evidence: async (ending) => evidenceOf(await turn.evidence(ending), secret, signal) };
   },
   measures: {
     valid: ({ evidence: { valid, findings } }) =>
@@ -66,13 +66,13 @@ export const slideEnvironment: Environment<Secret, Evidence> = {
     form: ({ evidence }) => evidence.form,
     restraint: ({ evidence }) => evidence.restraint,
     language: ({ evidence }) => evidence.language,
-    async judge({ task, evidence, judge }) {
+    async judge({ task, evidence: { slide, signal }, judge }) {
       const { photograph } = await import("./check.ts");
-      const picture = evidence.slide && (await photograph(evidence.slide));
+      const picture = slide && (await photograph(slide, signal));
       if (!picture) return { value: 0, cause: "broken-contract", reason: "it cannot be drawn" };
       const harmless = async (): Promise<Buffer[]> => {
-        const { slide } = await evidenceOf(answerTo(task.secret), task.secret);
-        return [slide && (await photograph(slide))].flatMap((each) => each ?? []);
+        const { slide: sound } = await evidenceOf(answerTo(task.secret), task.secret, signal);
+        return [sound && (await photograph(sound, signal))].flatMap((each) => each ?? []);
       };
       return grade(judge, "judge", RUBRIC, { brief: task.prompt.at(-1)?.content }, [picture], harmless);
     },
