@@ -116,7 +116,7 @@ const FACT_WORDS: Record<FactsBrief["genre"], { lead: Words; heads: Words[]; nee
   timeline: {
     lead: "Show these events word for word|请原样展示以下事件",
     heads: ["year|年份", "event|事件"],
-    need: "Set them out along a line, from the earliest to the latest, across or down the slide.|沿一条时间轴，从左到右或从上到下按先后排列。",
+    need: "Set the events out along a line, from the earliest to the latest, across or down the slide.|把各个事件沿一条时间轴，从左到右或从上到下按先后排列。",
   },
   process: {
     lead: "Show these stages word for word, in this order|请按顺序原样展示以下阶段",
