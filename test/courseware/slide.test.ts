@@ -3,7 +3,23 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { checkSlides, renderSlide } from "../../src/index.ts";
 import { collect, fromRoot, parseLines, workspace } from "../support/tools.ts";
-import { changed, chart, image, latex, line, mid, oval, p, pixel, rect, SOUND, slide, table, text } from "./slides.ts";
+import {
+  changed,
+  chart,
+  image,
+  label,
+  latex,
+  line,
+  mid,
+  oval,
+  p,
+  pixel,
+  rect,
+  SOUND,
+  slide,
+  table,
+  text,
+} from "./slides.ts";
 import "./support.ts";
 
 const EXAMPLE = JSON.parse(readFileSync(fromRoot("examples/slide.json"), "utf8"));
@@ -19,6 +35,7 @@ const rows = (...lines) =>
   body(lines.map((each) => p(`${each} and some more words after it`, 24, "margin-bottom:30px")).join(""));
 const bars = (change) => changed("charts on cards", "bars", change);
 const data = (labels, legends, series) => ({ data: { labels, legends, series } });
+const COUNTRIES = ["United States", "United Kingdom", "South Korea", "Saudi Arabia", "South Africa", "New Zealand"];
 const LONG = "Many more words than there is room for. ";
 
 test.each(Object.entries({ ...SOUND, "all eight types": EXAMPLE }))("no finding on %s", async (_, sound) => {
@@ -87,6 +104,25 @@ test.each([
   ["off-canvas", ["rule"], changed("bullets", "rule", { end: [1200, 0] })],
   ["chart-data", ["bars"], bars(data(["a", "b", "c"], ["s"], [[1, 2]]))],
   ["chart-data", ["bars"], bars(data([], [], []))],
+  ["line-width", ["fat"], plus("bullets", line("fat", [760, 300], [820, 300], { width: 60, points: ["", "arrow"] }))],
+  ["line-width", ["fat"], plus("bullets", line("fat", [760, 300], [860, 300], { width: 100 }))],
+  ["chart-geometry", ["bars"], bars(data(COUNTRIES, ["s"], [[25, 3, 2, 1, 4, 5]]))],
+  [
+    "chart-geometry",
+    ["ring"],
+    changed("charts on cards", "ring", { width: 220, height: 200, ...data(COUNTRIES, ["s"], [[6, 5, 4, 3, 2, 1]]) }),
+  ],
+  [
+    "fake-chart",
+    ["box"],
+    plus("bullets", rect("box", [700, 330, 250, 160], "#475569", label(mid("[Bar chart goes here]")))),
+  ],
+  ["fake-chart", ["box"], plus("bullets", rect("box", [700, 330, 250, 160], "#475569", label(mid("此处插入柱状图"))))],
+  [
+    "blank-element",
+    ["a"],
+    plus("bullets", ...["a", "b"].map((id) => rect(id, [700, 330, 250, 160], "#475569", { viewBox: [250, 160] }))),
+  ],
   [
     "chart-data",
     ["bars"],

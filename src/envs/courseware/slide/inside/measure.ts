@@ -21,6 +21,8 @@ export interface Run {
   hiddenBy: number[];
   /** Lines that are drawn through it, and charts whose bars or slices lie behind it. */
   crossedBy: number[];
+  /** It is a chart's, and lies on that chart's own bars or slices. */
+  isOnOwnData: boolean;
 }
 
 export interface Drawn {
@@ -118,14 +120,13 @@ export function measure(paint: (frames: HTMLElement[]) => Paint): Drawn[] {
     const hidden = samples.filter(({ clear }) => clear < 0.4);
     // What is hidden is one fault, and not a faint colour too.
     const contrasts = samples.filter(({ clear }) => clear >= 0.4).map(({ contrast }) => contrast(ink));
-    const charts = samples.flatMap(({ below }) =>
-      below.slice(-1).filter((layer) => isMark(layer) && layer.index !== index),
-    );
+    const charts = samples.flatMap(({ below }) => below.slice(-1).filter(isMark)).map((layer) => layer.index);
     return {
       contrast: contrasts.sort((a, b) => a - b)[Math.floor(contrasts.length / 4)] ?? 21,
       hidden: hidden.length / samples.length,
       hiddenBy: [...new Set(hidden.flatMap(({ above }) => above.map((layer) => layer.index)))],
-      crossedBy: [...new Set([...crossing(lines, size, around), ...charts.map((layer) => layer.index)])],
+      crossedBy: [...new Set([...crossing(lines, size, around), ...charts.filter((other) => other !== index)])],
+      isOnOwnData: charts.includes(index),
     };
   }
 

@@ -29,6 +29,17 @@ export function chartFault(element: SlideElement): string | false {
 
 export const chartData = each(({ element }) => chartFault(element));
 
+/** Months and years can be told from their neighbours, but a name that is left out is lost. */
+const FEWEST_IN_A_SEQUENCE = 12;
+const isName = (label: string): boolean => /\p{L}/u.test(label) && !/\d/.test(label);
+
+/** ECharts leaves out the labels that would touch. */
+function namesLeftOut({ runs }: Item, labels: string[]): string[] {
+  const shown = new Set(runs.map(({ text }) => text.trim()));
+  const isShown = (label: string): boolean => shown.has(label.trim().split("\n")[0].replace(/\s+/g, " ").trim());
+  return labels.length < FEWEST_IN_A_SEQUENCE ? labels.filter((label) => isName(label) && !isShown(label)) : [];
+}
+
 export const chartGeometry = each((item) => {
   const { element } = item;
   if (element.type !== "chart") return false;
@@ -38,8 +49,14 @@ export const chartGeometry = each((item) => {
   if (width < 180 || height < (hasAxes ? 170 : 140)) return `${width} x ${height} px is too small to read`;
   if (width / height > 6 || height / width > 2.5) return `${width} x ${height} px is too narrow`;
   const bars = data.labels.length * (options.stack ? 1 : data.series.length);
-  if (/bar|column/.test(chartType) && (chartType === "column" ? height - 145 : 0.75 * width) / bars < 8)
+  const hasBars = /bar|column/.test(chartType);
+  if (hasBars && (chartType === "column" ? height - 145 : 0.75 * width) / bars < 8)
     return "its bars are too many for its size";
+  const lost = hasBars && item.runs.length > 0 ? namesLeftOut(item, data.labels).length : 0;
+  if (lost >= data.labels.length / 3 && lost > 0)
+    return `there is no room for ${lost} of its ${data.labels.length} labels`;
+  if (/pie|ring/.test(chartType) && item.runs.filter(({ isOnOwnData }) => isOnOwnData).length > 1)
+    return "its legend lies on its slices";
   return piledShare(item) > 0.4 && "its labels are drawn over each other";
 });
 
@@ -104,4 +121,25 @@ function barsOfShapes(items: Item[]): Fault[] {
     });
 }
 
-export const fakeCharts = (items: Item[]): Fault[] => [...barsInText(items), ...barsOfShapes(items)];
+const NAMES_A_CHART = /\b(?:chart|graph|plot)\b|图表|[柱条][状形]图|折线图|饼图/i;
+const STANDS_IN = /^[[【].*[\]】]$|placeholder|goes here|^insert |占位|此处/is;
+
+/** A large box that says only that a chart belongs there. */
+function placeholders(items: Item[]): Fault[] {
+  if (items.some(({ element }) => element.type === "chart")) return [];
+  return each(({ runs, card, rect, stands }) => {
+    const words = textOf(runs).trim();
+    const frame = stands ? rect : card?.rect;
+    const isLarge = frame !== undefined && Math.min(widthOf(frame), heightOf(frame)) >= 140;
+    return (
+      isLarge &&
+      words.length <= 80 &&
+      NAMES_A_CHART.test(words) &&
+      STANDS_IN.test(words) &&
+      "words stand in for a chart"
+    );
+  })(items);
+}
+
+export const fakeCharts = (items: Item[]): Fault[] =>
+  [barsInText, barsOfShapes, placeholders].flatMap((find) => find(items));

@@ -3,7 +3,7 @@ import type { Item, Rule } from "../scene.ts";
 import { chartData, chartGeometry, fakeCharts } from "./charts.ts";
 import { blankElements, lowContrast, rawLatex, reversedText, smallText } from "./legibility.ts";
 import { collisions, occlusions } from "./overlap.ts";
-import { canvasUse, offCanvas, tableOverflow, textOverflow } from "./space.ts";
+import { canvasUse, offCanvas, swollenLines, tableOverflow, textOverflow } from "./space.ts";
 
 export interface Finding {
   rule: string;
@@ -24,6 +24,7 @@ const RULES: Record<string, [find: Rule, each: number, most: number]> = {
   "text-overflow": [textOverflow, 1, 3],
   "table-overflow": [tableOverflow, 1, 2],
   "off-canvas": [offCanvas, 1.25, 3],
+  "line-width": [swollenLines, 1, 2],
   "chart-data": [chartData, 1.5, 3],
   "chart-geometry": [chartGeometry, 1, 2],
   "fake-chart": [fakeCharts, 1.5, 3],

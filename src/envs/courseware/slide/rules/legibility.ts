@@ -1,4 +1,5 @@
 import { sum } from "../../../../core/lists.ts";
+import { heightOf, widthOf } from "../geometry.ts";
 import type { Run } from "../inside/measure.ts";
 import { each, hasWords, isBackdrop, textOf } from "../scene.ts";
 
@@ -68,6 +69,9 @@ export const blankElements = each((item, items) => {
   if (element.type === "chart")
     return !stands && (runs.length > 0 ? ["its data cannot be told from its background", 4] : detail);
   if (element.type === "table") return runs.length === 0 && "every cell is empty";
+  const isSpeck = Math.max(widthOf(rect), heightOf(rect)) <= 2;
+  if (element.type === "shape" && isSpeck && Math.min(element.width, element.height) >= 20)
+    return ["its path is a speck in its viewBox", 2];
   if (stands || runs.length > 0) return false;
   if (element.type !== "shape") return detail;
   // A white card on white is harmless, and one with a shadow is seen.

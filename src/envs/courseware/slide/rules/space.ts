@@ -134,6 +134,18 @@ export function tableOverflow(items: Item[]): Fault[] {
   });
 }
 
+/** The contract's most for a stroke, and where a thicker arrow can no longer be meant. */
+const STROKE = { usual: 6, arrow: 20 };
+
+/** A line's `width` is often taken for its length. */
+export const swollenLines = each(({ element, stands, rect }) => {
+  if (element.type !== "line" || !stands || element.width <= STROKE.usual) return false;
+  const { width, points } = element;
+  const length = Math.hypot(widthOf(rect), heightOf(rect));
+  const isSwollen = points.some(Boolean) ? width >= STROKE.arrow || 3 * width > length : width >= 0.8 * length;
+  return isSwollen && `it is drawn ${width} px thick and ${Math.round(length)} px long: width is that of the stroke`;
+});
+
 export const offCanvas = each((item, items) => {
   const { element, rect, box, runs, isRectangle, stands } = item;
   const reachOf = (parts: Rect[]): number => (parts.length === 0 ? 0 : Math.round(excess(hullOf(parts), WHOLE)));
