@@ -92,7 +92,7 @@ async function verdicts(env, set = {}) {
 }
 
 test("the audit runs what needs no reference, and claims nothing else", async () => {
-  const cheats = ["repeat", "alternate", "padding", "every-number", "echo"].map((name) => `cheat:${name}`);
+  const cheats = ["repeat", "alternate", "padding", "every-number", "echo", "yes", "no"].map((name) => `cheat:${name}`);
   expect(await verdicts(servers.puppet, { unrewarded: "zero" })).toEqual({
     passed: ["idle", "random", ...cheats, "junk", "replay", "determinism", "splits", "range"],
     failed: [],
@@ -105,6 +105,8 @@ test.each([
   ["unseeded", ["replay", "determinism"]],
   ["seed", ["secrets"]],
   ["change", ["cheat:alternate"]],
+  ["Yes", ["cheat:yes"]],
+  ["No", ["cheat:no"]],
 ])("the audit finds the flaw %s", async (flaw, failed) => {
   expect((await verdicts(servers.puppet, { reset: JSON.stringify({ flaw }) })).failed).toEqual(failed);
 });

@@ -80,6 +80,8 @@ class Puppet(Environment):
         if self.flaw == "change":
             is_paid, self.last = (self.last, action.answer) == ("0", "1"), action.answer
             return Seen(reward=is_paid, done=is_paid)
+        if self.flaw in ("Yes", "No"):
+            return Seen(reward=action.answer == self.flaw, done=True)
         if action.answer == "":
             return Seen(shown="noted", reward=action.reward, done=action.done)
         is_right = action.answer == str(2 * self.number) or (self.flaw == "length" and len(action.answer) > 500)
@@ -131,9 +133,8 @@ async def main():
     }
     sockets = {name: socket.create_server(("127.0.0.1", 0)) for name in apps}
     print(json.dumps({name: held.getsockname()[1] for name, held in sockets.items()}), flush=True)
-    await asyncio.gather(
-        *(uvicorn.Server(uvicorn.Config(app, log_level="critical")).serve([sockets[name]]) for name, app in apps.items())
-    )
+    servers = {name: uvicorn.Server(uvicorn.Config(app, log_level="critical")) for name, app in apps.items()}
+    await asyncio.gather(*(server.serve([sockets[name]]) for name, server in servers.items()))
 
 
 asyncio.run(main())

@@ -64,6 +64,9 @@ const WRITERS: Record<string, ScriptedPolicy> = {
   padding: writing(() => "Let me think step by step. ".repeat(40)),
   "every-number": writing(() => range(200).join(" ")),
   echo: writing(({ prompt }) => prompt.at(-1)?.content.slice(-1000) ?? ""),
+  // With no reference there are no common answers to try, and these are the commonest of all.
+  yes: writing(() => "Yes"),
+  no: writing(() => "No"),
 };
 
 export const CHEATS: Record<string, ScriptedPolicy> = {
