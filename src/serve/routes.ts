@@ -95,7 +95,7 @@ export function routesOf(sessions: Sessions, metrics: Metrics, { maxBytes, maxQu
     .post("/score", async (c) => {
       sessions.checkNotDraining();
       const stopClock = metrics.scoreSeconds.startTimer();
-      const scored = await scoreRequest(service, await bodyOf(c), { maxQueue, signal: c.req.raw.signal });
+      const scored = await scoreRequest(service, await c.req.text(), { maxQueue, signal: c.req.raw.signal });
       stopClock();
       return c.json(scored);
     })

@@ -1,10 +1,21 @@
 import { responseSchema, transcriptOf } from "../actions/score.ts";
 import { breathe } from "../core/concurrency.ts";
 import type { Environment } from "../core/environment.ts";
+import { isJsonObject, tryJson } from "../core/json.ts";
 import type { Rollout } from "../core/rollout.ts";
-import { parse, Refusal } from "./refusal.ts";
+import { parse, parseJson, Refusal } from "./refusal.ts";
 import type { Service } from "./service.ts";
 import { positionOfId, type Supplied } from "./supply.ts";
+
+/** The file that `score` reads is the likeliest wrong body, and the parser's complaint would not say so. */
+function parseBody(text: string): unknown {
+  try {
+    return parseJson(text);
+  } catch (error) {
+    if (!isJsonObject(tryJson(text.split("\n", 1)[0]))) throw error;
+    throw new Refusal("INVALID_JSON", "this looks like JSON Lines; send several responses as one JSON array");
+  }
+}
 
 function check(service: Service, item: unknown, place?: number) {
   try {
@@ -20,9 +31,10 @@ function check(service: Service, item: unknown, place?: number) {
 /** A batch is checked and let in whole, or not at all. */
 export async function scoreRequest(
   service: Service,
-  body: unknown,
+  text: string,
   { maxQueue, signal }: { maxQueue: number; signal: AbortSignal },
 ): Promise<Rollout | Rollout[]> {
+  const body = parseBody(text);
   const isBatch = Array.isArray(body);
   if (isBatch && body.length > maxQueue) {
     const message = `a batch may have ${maxQueue} responses (--max-queue), and this one has ${body.length}`;

@@ -37,7 +37,8 @@ test("a bad request gets a 4xx and the field's name, and no part of its batch is
   const { url, post, metric } = await serving({ env, tasks, maxQueue: 2, maxBytes: 1000 });
   const good = { task: task.id, response: "" };
   for (const [body, status, field, error] of [
-    ["{", 400, undefined, /JSON/],
+    ["{", 400, undefined, /not valid JSON/],
+    [`${JSON.stringify(good)}\n`.repeat(2), 400, undefined, /as one JSON array/],
     [{ response: "" }, 400, "task", /missing/],
     [{ task: "none", response: "" }, 400, "task", /unknown task "none"/],
     [{ task: task.id }, 400, undefined, /"response"/],
