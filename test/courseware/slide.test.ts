@@ -252,6 +252,8 @@ test.each([
   [example("card", { fill: 'red"><script>' }), /element "card": field "fill"/],
   [JSON.stringify(EXAMPLE).slice(0, -20), /cut off/],
   [JSON.stringify(EXAMPLE).slice(0, -2), /cut off/],
+  [JSON.stringify(EXAMPLE.elements), /it is a list/],
+  [`{"elements": []}\r\n${JSON.stringify(EXAMPLE)}\n`, /it holds 2 slides/],
   ["Here is your slide!", /no JSON/],
   ['{"background": {}}', /field "elements"/],
 ])("a broken contract scores 0, and says where (%#)", async (broken, detail) => {
@@ -356,6 +358,7 @@ test("the commands report on every file, and render a picture and a PDF of one p
   write("bad.json", "{");
   const { status, stdout } = await cli("slide check bad.json none.json good.json --json");
   expect([status, ...parseLines(stdout).map(({ ruleScore }) => ruleScore)]).toEqual([1, 0, undefined, 5]);
+  expect(await cli("slide check good.json --min-score 45")).toMatchObject({ status: 2, stdout: "" });
   await cli("slide render good.json --out a.pdf");
   expect(readFileSync(path("a.pdf"), "latin1")).toMatch(/^%PDF[\s\S]*\/Count 1\b/);
   expect((await renderSlide({ file: path("good.json") })).readUInt32BE(16)).toBe(1000);

@@ -23,6 +23,7 @@ function describe(report: SlideReport): string {
 
 async function check(files: string[], flags: { jobs?: number; minScore?: number; json?: boolean }): Promise<void> {
   const { jobs, minScore = PASS_MARK, json } = flags;
+  if (minScore > 5) throw new InputError(`--min-score must be from 0 to 5, not ${minScore}`);
   const signal = stopOnInterrupt();
   const { checkSlides } = await import("../../actions/slide.ts");
   for await (const report of checkSlides({ files, jobs, signal })) {

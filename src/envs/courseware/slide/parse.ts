@@ -29,12 +29,24 @@ const withStrayBackslashesDoubled = (text: string): string =>
 
 function whyNoJson(text: string): string {
   if (!text.includes("{")) return "there is no JSON object";
+  if (Array.isArray(findJson(text))) return 'it is a list, and not one object with "elements"';
   try {
     JSON.parse(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1));
     return 'field "elements": missing';
   } catch (error) {
     return `there is no whole JSON object; it is cut off or broken: ${quote(messageOf(error), 120)}`;
   }
+}
+
+/** The last slide of a reply is its answer, but a file with a slide a line must not pass on its last alone. */
+function slidesInLines(text: string): number {
+  const lines = text
+    .trim()
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
+  const isSlide = (line: string): boolean => line.startsWith("{") && line.endsWith("}") && slideIn(line) !== undefined;
+  return lines.length > 1 && lines.every(isSlide) ? lines.length : 0;
 }
 
 function parseElement(given: Fields, id: string, note: Note): SlideElement | string {
@@ -49,6 +61,8 @@ function parseElement(given: Fields, id: string, note: Note): SlideElement | str
 
 /** The slide in a reply or a file. */
 export function parseSlide(text: string): Parsed {
+  const count = slidesInLines(text);
+  if (count > 1) return { problem: `it holds ${count} slides, where one is needed` };
   const repairs = new Set<string>();
   let canvas = slideIn(text);
   if (!canvas) {
