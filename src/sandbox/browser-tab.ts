@@ -205,14 +205,14 @@ export class Tab {
     else await this.evaluate("isolated", "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))");
   }
 
-  /** Lets frames pass until `work` is done. */
+  /** Draws frames until `work` is done: the compositor takes a wheel or a drop only for what it has drawn. */
   async withFrames<T>(work: Promise<T>): Promise<T> {
     let isDone = !this.browser.launched.drawsOnDemand;
     const stop = (): void => {
       isDone = true;
     };
     work.then(stop, stop);
-    for (let count = 0; !isDone && count < 200; count++) await this.frame();
+    for (let count = 0; !isDone && count < 200; count++) await this.#draw({ noDisplayUpdates: false });
     return work;
   }
 

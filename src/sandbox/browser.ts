@@ -26,6 +26,7 @@ const STALL_SECONDS = 60;
 /** The heap's own cap leaves out buffers and canvases. */
 const LARGEST_PROCESS_MB = 1536;
 const WATCH_MS = 250;
+const IDLE_CPU_SECONDS = 0.03;
 
 /** 0 where the system does not tell. */
 function residentMb(pid: number): number {
@@ -40,7 +41,7 @@ interface Wait {
   reject(error: Error): void;
   /** Called while the browser is idle. True if there is a reason for that. */
   onIdle(): boolean;
-  idleTicks: number;
+  ticks: number;
   cpuAtStart?: Map<number, number>;
 }
 
@@ -84,7 +85,7 @@ export class Browser {
   /** `work`, unless the browser hangs or crashes first. */
   watch<T>(work: Promise<T>, onIdle: Wait["onIdle"] = () => false): Promise<T> {
     return new Promise<T>((resolve, reject) => {
-      const wait = { reject, onIdle, idleTicks: 0 };
+      const wait = { reject, onIdle, ticks: 0 };
       this.#waits.add(wait);
       work.then(resolve, reject).finally(() => this.#waits.delete(wait));
       if (this.#fault) reject(this.#fault);
@@ -105,7 +106,7 @@ export class Browser {
 
   async #inspect(): Promise<void> {
     for (const wait of this.#waits)
-      if (++wait.idleTicks * WATCH_MS > STALL_SECONDS * 1000) this.close(new BrowserLost("hang", "it does not answer"));
+      if (++wait.ticks * WATCH_MS > STALL_SECONDS * 1000) this.close(new BrowserLost("hang", "it does not answer"));
     const { processInfo } = await this.devtools.send("SystemInfo.getProcessInfo");
     const spent = new Map(processInfo.map(({ id, cpuTime }) => [id, cpuTime]));
     // The browser lives on without its graphics process, but a page's WebGL does not.
@@ -116,7 +117,7 @@ export class Browser {
     this.cpuSeconds = processInfo.reduce((total, { cpuTime }) => total + cpuTime, 0);
     for (const wait of this.#waits) {
       const start = wait.cpuAtStart ?? spent;
-      if (wait.cpuAtStart && (this.cpuSeconds - before > 0.02 || wait.onIdle())) wait.idleTicks = 0;
+      if (wait.cpuAtStart && this.cpuSeconds - before < IDLE_CPU_SECONDS && wait.onIdle()) wait.ticks = 0;
       wait.cpuAtStart = start;
       if ([...spent].some(([id, seconds]) => seconds - (start.get(id) ?? 0) > HANG_CPU_SECONDS))
         this.close(new PageFault("hang", `it works for over ${HANG_CPU_SECONDS} s without a break`));
