@@ -78,6 +78,15 @@ test.each([
     ),
   ],
   [
+    "a wheel that the whole page listens to",
+    "view",
+    "",
+    page(
+      '<canvas id="view"></canvas>',
+      `${ANIMATION} addEventListener("wheel", () => size += 9, { passive: false }); ondblclick = () => {};`,
+    ),
+  ],
+  [
     "keys that are polled",
     "view",
     "",
@@ -146,6 +155,11 @@ test.each([
   ["crash", "a redirect", page(buttons("go"), 'location = "about:blank";')],
 ])("hardFail is %s for %s", async (hardFail, _, html) => {
   expect(await probeText(html)).toMatchObject({ hardFail });
+});
+
+test("a dead control's evidence names what it throws", async () => {
+  const { controls } = await probeText(page(buttons("go"), '$("go").onclick = () => missing();'));
+  expect(controls).toMatchObject([{ verdict: "dead", evidence: expect.stringContaining("missing is not defined") }]);
 });
 
 test("checks read what is shown", async () => {

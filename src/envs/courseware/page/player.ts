@@ -40,6 +40,8 @@ export class Player {
   history: Step[] = [];
   /** Uncaught, since the last load. */
   errors: string[] = [];
+  /** The newest, as an object that tells it from an equal one before it. */
+  lastError: { text: string } | undefined;
   pulse: Pulse = { now: 0, timers: [], outputs: [], usesRealTime: false };
   loads = 0;
   #animations = 0;
@@ -62,7 +64,8 @@ export class Player {
     tab.on("Runtime.executionContextsCleared", () => player.errors.splice(0));
     tab.on("Runtime.exceptionThrown", ({ exceptionDetails: { exception, text } }) => {
       const said = String(exception?.description ?? exception?.value ?? text);
-      if (player.errors.length < MOST_ERRORS) player.errors.push(said.slice(0, 300).split("\n")[0]);
+      player.lastError = { text: said.slice(0, 300).split("\n")[0] };
+      if (player.errors.length < MOST_ERRORS) player.errors.push(player.lastError.text);
     });
     await tab.send("Runtime.enable");
     return player;

@@ -67,12 +67,13 @@ export async function withPage<T>(
   }
 }
 
-function reportOf({ control, origin, tried, wasReached, evidence }: Finding): ControlReport {
+function reportOf({ control, origin, tried, wasReached, evidence, error }: Finding): ControlReport {
   const { id, kind, label, isOptional, isWired } = control;
   const whyDead = (): string => {
     if (!origin) return "it is hidden or disabled in every state tried";
     if (tried.size === 0) return "the page is too slow for it to be tried";
     if (!wasReached) return "no pointer reaches it in any state tried";
+    if (error) return `nothing changes, and the page throws ${error}`;
     return isWired ? "nothing that can be seen or heard changes" : "nothing listens to it";
   };
   const verdict = evidence ? "live" : "dead";

@@ -15,6 +15,8 @@ export interface Finding {
   wasReached: boolean;
   /** Set once it has shown an effect. */
   evidence?: string;
+  /** What the page threw during a trial of it. */
+  error?: string;
 }
 
 const STARTS = /start|begin|play|launch|enter|\brun\b|\bgo\b|开始|启动|进入|运行|播放/i;
@@ -261,12 +263,14 @@ export class Search {
     finding.wasReached = true;
     const handles = control.kind === "surface" ? await acted.ask("handlesOf", control.id) : [];
     const moves = movesFor(control, this.hints, handles).slice(0, mostMoves);
+    const { lastError } = acted;
     finding.evidence = await runTrial(this.twins, {
       subjects: [control],
       moves,
       waits: control.isWired ? waits : [],
       hasPlacebo,
     });
+    if (acted.lastError !== lastError) finding.error ??= acted.lastError?.text;
     if (!finding.evidence || this.options.stopsAtFirst) return;
     if (starts(control) && this.opening.length === 0) {
       // A start screen may fade out, or count down.
