@@ -50,6 +50,7 @@ export class BrowserPool<Item> {
     signal?.addEventListener("abort", abort);
     browser.setBusy(true);
     try {
+      signal?.throwIfAborted();
       const { item, uses } = browser === kept?.browser ? kept : { item: await this.create(browser), uses: 0 };
       if (uses === 0) await browser.vouch();
       const result = await work(item);

@@ -38,6 +38,14 @@ const inputsIn = (history: readonly Step[]): string => JSON.stringify(history.fi
 const starts = ({ kind, id, label }: Control): boolean =>
   kind === "button" && STARTS.test(`${label} ${id.includes(" ") ? "" : id}`) && !UNDOES.test(`${label} ${id}`);
 
+/** The order of a walk: what undoes or restores comes after what it could undo. */
+function rank({ control }: Finding): number {
+  if (starts(control)) return 0;
+  if (!control.isWired) return 5;
+  if (control.kind === "surface") return 4;
+  return UNDOES.test(control.label) ? 3 : control.isChosen ? 2 : 1;
+}
+
 /** Looks for a state in which each control does something: live in any reachable state is live. */
 export class Search {
   readonly findings = new Map<string, Finding>();
@@ -120,8 +128,6 @@ export class Search {
 
   /** Walks on through the controls that have had no trial, keeping the state that each leaves. */
   async #tryNew(): Promise<void> {
-    const rank = ({ control }: Finding): number =>
-      starts(control) ? 0 : !control.isWired ? 4 : control.kind === "surface" ? 3 : UNDOES.test(control.label) ? 2 : 1;
     for (;;) {
       const fresh = this.#pending.filter(({ tried }) => tried.size === 0).sort((a, b) => rank(a) - rank(b));
       if (fresh.length === 0) return;
@@ -194,7 +200,12 @@ export class Search {
     const { acted } = this.twins;
     const done = new Set<Finding>();
     while (this.#hopeful.length > 0 && done.size < MOST_PREFIXES) {
-      const next = this.live.find((finding) => !done.has(finding));
+      // Controls that belong together stand together.
+      const all = [...this.findings.values()];
+      const places = this.#hopeful.map((finding) => all.indexOf(finding));
+      const distance = (finding: Finding): number =>
+        Math.min(...places.map((at) => Math.abs(at - all.indexOf(finding))));
+      const [next] = this.live.filter((finding) => !done.has(finding)).sort((a, b) => distance(a) - distance(b));
       if (!next) return;
       done.add(next);
       if (!(await acted.approach(next.control.id))) await this.#goTo(next.origin);

@@ -17,6 +17,8 @@ export interface Control {
   overheardBy?: string;
   isShown: boolean;
   isDisabled: boolean;
+  /** It is the one of its group that is in force, so it may do nothing until another has been chosen. */
+  isChosen?: boolean;
   /** Its own looks are its state, and no effect. */
   isPlain: boolean;
   /** Where it could be dropped. */
@@ -139,6 +141,7 @@ export function controlFinder(dom: Dom, { listeners }: Wire) {
         overheardBy: listener && (listener instanceof Element ? dom.selectorOf(listener) : "the page"),
         isShown,
         isDisabled: element.matches(":disabled"),
+        isChosen: element.matches("[type=radio]:checked, .active, .selected, [aria-selected=true]"),
         isPlain:
           kind === "item"
             ? element instanceof HTMLElement && height < 60 && width < 300 && !isMoved
