@@ -21,6 +21,8 @@ export class BrowserLost extends PageFault {
 
 /** Processor time, so that a busy machine does not turn a slow page into a hanging one. */
 const HANG_CPU_SECONDS = 5;
+/** A learner has a graphics card, and we draw without one. */
+const SOFTWARE_GRAPHICS = 4;
 /** For a browser that blocks without working. */
 const STALL_SECONDS = 60;
 /** The heap's own cap leaves out buffers and canvases. */
@@ -119,7 +121,8 @@ export class Browser {
       const start = wait.cpuAtStart ?? spent;
       if (wait.cpuAtStart && this.cpuSeconds - before < IDLE_CPU_SECONDS && wait.onIdle()) wait.ticks = 0;
       wait.cpuAtStart = start;
-      if ([...spent].some(([id, seconds]) => seconds - (start.get(id) ?? 0) > HANG_CPU_SECONDS))
+      const limitOf = (id: number): number => (id === graphics ? SOFTWARE_GRAPHICS : 1) * HANG_CPU_SECONDS;
+      if ([...spent].some(([id, seconds]) => seconds - (start.get(id) ?? 0) > limitOf(id)))
         this.close(new PageFault("hang", `it works for over ${HANG_CPU_SECONDS} s without a break`));
     }
     // It may be what documents before this one have left.

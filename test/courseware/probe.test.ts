@@ -78,6 +78,28 @@ test.each([
     ),
   ],
   [
+    "a handle in the colour of its lines, among patches of other colours",
+    "view",
+    "",
+    page(
+      '<canvas id="view" width="600" height="300"></canvas>',
+      `const pen = $("view").getContext("2d"); pen.lineWidth = 4; pen.strokeRect(41, 43, 470, 220); pen.fillRect(504, 256, 14, 14);
+      for (let i = 0; i < 12; i++) { pen.fillStyle = "hsl(" + 30 * i + " 50% 90%)"; pen.fillRect(55 + 36 * i, 90, 20, 20); }
+      $("view").onmousedown = (e) => Math.hypot(e.offsetX - 511, e.offsetY - 263) < 9 && say("Held");`,
+    ),
+  ],
+  [
+    "WebGL, and a button that only starts it unseen",
+    "paint",
+    "unseen",
+    page(
+      `<canvas id="view"></canvas><canvas id="scene"></canvas>${buttons("unseen", "paint")}`,
+      `${ANIMATION} const start = (canvas) => { const gl = canvas.getContext("webgl"); gl.linkProgram(gl.createProgram()); return gl; };
+      $("unseen").onclick = () => start(document.createElement("canvas"));
+      $("paint").onclick = () => { const gl = start($("scene")); gl.clearColor(1, 0, 0, 1); gl.clear(gl.COLOR_BUFFER_BIT); };`,
+    ),
+  ],
+  [
     "a wheel that the whole page listens to",
     "view",
     "",

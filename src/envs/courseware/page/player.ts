@@ -28,6 +28,8 @@ const SETTLE_MS = 300;
 const MOST_FRAMES = 10;
 /** Plays every animation of a page's entrance to its end. */
 const ENTRANCE_MS = 100_000;
+/** WebGL is drawn in software, so it gets so many times fewer frames. */
+const WEBGL_SLOWDOWN = 3;
 const NEVER = 1e9;
 const MOST_ROUNDS = 10;
 const MOST_ERRORS = 10;
@@ -42,13 +44,15 @@ export class Player {
   errors: string[] = [];
   /** The newest, as an object that tells it from an equal one before it. */
   lastError: { text: string } | undefined;
-  pulse: Pulse = { now: 0, timers: [], outputs: [], usesRealTime: false };
+  pulse: Pulse = { now: 0, timers: [], outputs: [], usesRealTime: false, usesWebGl: false };
   loads = 0;
   #animations = 0;
   #site: Site | undefined;
   #cpuAtStart = 0;
   #isLoaded = false;
   #isNewPage = false;
+  /** Settled as the page loads: if input could change the frame rate, an animation would make any control look live. */
+  #hasCostlyFrames = false;
   /** The last look and the last aim, while nothing has happened since. */
   #known: { look?: Look; aim?: [id: string, point: Point] } = {};
 
@@ -180,8 +184,10 @@ export class Player {
     });
     [this.pulse.now, this.#isLoaded, this.#isNewPage, this.#known] = [0, true, false, {}];
     this.loads++;
+    this.#hasCostlyFrames = false;
     await tab.frame();
     await this.#wait(SETTLE_MS, { frames: MOST_FRAMES / 2, animationMs: ENTRANCE_MS });
+    this.#hasCostlyFrames = this.pulse.usesWebGl;
     if (tab.leaving !== undefined && tab.leaving !== "reload") throw new PageFault("crash", "it navigates away");
     tab.leaving = undefined;
   }
@@ -191,7 +197,8 @@ export class Player {
     const { tab } = this;
     const until = this.pulse.now + ms;
     // No time, no frame: only one of two twins may be asked for that.
-    const frame = ms === 0 ? NEVER : Math.max(FRAME_MS, Math.floor(ms / frames));
+    const usual = Math.max(FRAME_MS, Math.floor(ms / frames));
+    const frame = ms === 0 ? NEVER : Math.min(ms, this.#hasCostlyFrames ? WEBGL_SLOWDOWN * usual : usual);
     const passage = { until, frame, animationMs: ms, ...rest };
     for (let round = 0; round < MOST_ROUNDS; ) {
       const { pulse, running = 0, hasEnded, look } = await this.ask("pass", passage);

@@ -41,49 +41,8 @@ export function aimer(dom: Dom, { faceOf, isBare }: Finder) {
     return pointIn(face, SPOTS, reaches);
   }
 
-  /** The centres of a surface's small, solid shapes, which are what one would try to drag. */
-  function handlesOf(selector: string): Spot[] {
-    const surface = dom.find(selector);
-    if (!surface) return [];
-    const [left, top, right, bottom] = dom.boxOf(surface);
-    const candidates: Spot[] = [
-      ...surface.querySelectorAll(surface instanceof SVGElement ? "circle, ellipse, rect" : "*"),
-    ]
-      .slice(0, 500)
-      .map((shape) => {
-        const [x0, y0, x1, y1] = dom.boxOf(shape);
-        return [((x0 + x1) / 2 - left) / (right - left), ((y0 + y1) / 2 - top) / (bottom - top)];
-      });
-    const image = surface instanceof HTMLCanvasElement ? dom.pixelsOf(surface, (right - left) / 2) : undefined;
-    if (image) {
-      const { width, height } = image;
-      const pixels = new Uint32Array(image.data.buffer);
-      const byColour = new Map<number, Spot[]>();
-      for (let at = width; at < pixels.length - width; at++) {
-        const colour = pixels[at];
-        if ([-1, 1, -width, width].some((step) => pixels[at + step] !== colour)) continue;
-        const spots = byColour.get(colour) ?? [];
-        byColour.set(colour, spots);
-        if (spots.length < 2000) spots.push([((at % width) + 0.5) / width, (Math.floor(at / width) + 1) / height]);
-      }
-      const rarestFirst = [...byColour.values()].sort((a, b) => a.length - b.length);
-      candidates.push(
-        ...rarestFirst
-          .filter(({ length }) => length < 2000)
-          .slice(0, 20)
-          .flat(),
-      );
-    }
-    const chosen: Spot[] = [];
-    const isApart = ([x, y]: Spot): boolean =>
-      chosen.every(([u, v]) => Math.hypot((x - u) * (right - left), (y - v) * (bottom - top)) > 40);
-    for (const spot of candidates) if (chosen.length < 8 && isApart(spot)) chosen.push(spot);
-    return chosen;
-  }
-
   return {
     aim,
-    handlesOf,
     approach(selector: string): { point?: [number, number]; hasScrolled: boolean } {
       const element = dom.find(selector);
       const before = element && `${dom.boxOf(faceOf(element))}`;

@@ -5,6 +5,7 @@ export interface Host {
   finishWork(): Promise<void>;
   /** Whether a worker was started: those run on real time. */
   usesRealTime(): boolean;
+  usesWebGl(): boolean;
   /** Names all that listens to input. */
   survey(tell: (target: EventTarget, types: string[]) => void): void;
 }
@@ -52,10 +53,15 @@ export function installHost(): Host {
       return call();
     });
   tap(Element.prototype, "attachShadow", (_, args) => args.splice(0, 1, { ...Object(args[0]), mode: "open" }));
-  tap(HTMLCanvasElement.prototype, "getContext", (_, args) => {
+  let hasShader = false;
+  wrap(HTMLCanvasElement.prototype, "getContext", (_, args, call) => {
+    if (!String(args[0]).includes("webgl")) return call();
     // Without a graphics card, smoothed edges cost more than all else.
-    if (String(args[0]).includes("webgl"))
-      args[1] = { ...Object(args[1]), preserveDrawingBuffer: true, antialias: false };
+    args[1] = { ...Object(args[1]), preserveDrawingBuffer: true, antialias: false };
+    const context = call();
+    // Libraries also ask for a context only to see whether there is one.
+    if (context) tap(context, "linkProgram", () => (hasShader = true));
+    return context;
   });
 
   const LONGEST_WORK_MS = 2000;
@@ -133,6 +139,7 @@ export function installHost(): Host {
       }
     },
     usesRealTime: () => hasWorker,
+    usesWebGl: () => hasShader,
     survey(tell) {
       const ask = (target: EventTarget): void => {
         const types = TYPES.filter((type) => listened.get(target)?.has(type) || Reflect.get(target, `on${type}`));

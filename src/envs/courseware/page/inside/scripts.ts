@@ -4,6 +4,7 @@ import { installClock } from "./clock.ts";
 import { controlFinder, type Finder } from "./controls.ts";
 import { domTools } from "./dom.ts";
 import { type Fields, fieldTools } from "./fields.ts";
+import { type HandleFinder, handleFinder } from "./handles.ts";
 import { installHost } from "./host.ts";
 import { installOutputs } from "./outputs.ts";
 import { type Painter, painter } from "./paint.ts";
@@ -13,7 +14,7 @@ import { installDriver, openWire } from "./wire.ts";
 
 /** Files in this folder are sent to the browser as text, so each function uses nothing from outside itself. */
 
-export type Observer = Painter & Animator & Finder & Aimer & Fields & Reader & Stepper;
+export type Observer = Painter & Animator & Finder & Aimer & HandleFinder & Fields & Reader & Stepper;
 
 export const SCRIPTS = {
   main: `"use strict"; {
@@ -24,7 +25,7 @@ export const SCRIPTS = {
     const dom = (${domTools})();
     const wire = (${openWire})();
     const finder = (${controlFinder})(dom, wire);
-    const tools = [${painter}, ${animator}, ${aimer}, ${fieldTools}, ${reader}].map((make) => make(dom, finder));
+    const tools = [${painter}, ${animator}, ${aimer}, ${handleFinder}, ${fieldTools}, ${reader}].map((make) => make(dom, finder));
     globalThis.observer = Object.assign({}, finder, ...tools);
     Object.assign(observer, (${stepper})(wire, observer));
   }`,

@@ -11,6 +11,7 @@ export interface Pulse {
   /** Dialogs and sounds so far. */
   outputs: string[];
   usesRealTime: boolean;
+  usesWebGl: boolean;
 }
 
 export interface Wire {
@@ -48,7 +49,8 @@ export function installDriver(clock: Clock, host: Host, outputs: () => string[])
         await host.finishWork();
         const timers = listOf(clock.timers(), (due) => (due as number) | 0);
         const said = listOf(outputs(), (text) => quote(`${text}`));
-        say(`{"now":${now},"timers":${timers},"outputs":${said},"usesRealTime":${host.usesRealTime()}}`);
+        const uses = `"usesRealTime":${host.usesRealTime()},"usesWebGl":${host.usesWebGl()}`;
+        say(`{"now":${now},"timers":${timers},"outputs":${said},${uses}}`);
       } catch {
         say("");
       }
