@@ -100,6 +100,28 @@ test.each([
     ),
   ],
   [
+    "tools and modes, which show when something else is used",
+    "view red run fast",
+    "noop fake",
+    page(
+      `${buttons("red", "noop", "fast", "fake", "run")}<canvas id="view"></canvas>`,
+      `const pen = $("view").getContext("2d"); let isFast; $("noop").onclick = () => {};
+      $("view").onmousedown = (e) => pen.fillRect(e.offsetX, e.offsetY, 9, 9); $("red").onclick = () => pen.fillStyle = "red";
+      $("fast").onclick = (e) => isFast = e.target.style.color = "red"; $("fake").onclick = (e) => e.target.style.color = "red";
+      $("run").onclick = () => say(isFast ? "Fast" : "Slow");`,
+    ),
+  ],
+  [
+    "handlers that only draw random numbers, beside others that show theirs",
+    "start roll",
+    "draws slider",
+    page(
+      `<canvas id="view"></canvas>${buttons("start", "draws", "roll")}<input id="slider" type="range">`,
+      `$("start").onclick = () => { ${ANIMATION} }; $("roll").onclick = () => say(Math.random());
+      $("draws").onclick = $("slider").oninput = () => Math.random();`,
+    ),
+  ],
+  [
     "a wheel that the whole page listens to",
     "view",
     "",

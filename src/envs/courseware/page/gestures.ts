@@ -64,6 +64,8 @@ function drag(id: string, spot?: Spot): Move[] {
   ];
 }
 
+export const stroke = (id: string): Step[] => drag(id).flatMap(({ steps }) => steps);
+
 /** The ways in which a control is tried, the likeliest first. `handles` are where a surface might be grabbed. */
 export function movesFor(control: Control, { keys }: Hints, handles: Spot[] = []): Move[] {
   const { id, kind, isWired, isOptional, hears, targets, choices } = control;

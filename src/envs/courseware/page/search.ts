@@ -1,4 +1,4 @@
-import { click, enter, type Hints, isField, type Move, movesFor } from "./gestures.ts";
+import { click, enter, type Hints, isField, type Move, movesFor, stroke } from "./gestures.ts";
 import type { Control } from "./inside/controls.ts";
 import { differing } from "./leads.ts";
 import { FRAME_MS, type Step } from "./player.ts";
@@ -17,6 +17,8 @@ export interface Finding {
   evidence?: string;
   /** What the page threw during a trial of it. */
   error?: string;
+  /** Its own looks change when it is used. */
+  marksItself?: boolean;
 }
 
 const STARTS = /start|begin|play|launch|enter|\brun\b|\bgo\b|开始|启动|进入|运行|播放/i;
@@ -37,6 +39,12 @@ const MOST_RETRIES = 80;
 const inputsIn = (history: readonly Step[]): string => JSON.stringify(history.filter((step) => step.do !== "wait"));
 const starts = ({ kind, id, label }: Control): boolean =>
   kind === "button" && STARTS.test(`${label} ${id.includes(" ") ? "" : id}`) && !UNDOES.test(`${label} ${id}`);
+
+const followUp = (name: string, steps: Step[]): Move => ({
+  name: `its use and ${name}`,
+  steps: [...steps, ...RETRY_WAITS],
+  isShared: true,
+});
 
 /** The order of a walk: what undoes or restores comes after what it could undo. */
 function rank({ control }: Finding): number {
@@ -92,7 +100,7 @@ export class Search {
     await this.#tryNew();
     if (this.live.length === 0 || this.#pending.some(({ wasReached }) => !wasReached)) await this.#outwait();
     await this.#tryAtOrigin();
-    await this.#tryWithButtons();
+    await this.#tryBeforeOthers();
     await this.#tryAfterOthers();
     if (this.#isAnyLocked) await this.#outwait();
     if (this.live.length === 0) await this.#tryPatiently();
@@ -155,20 +163,25 @@ export class Search {
     await this.#tryNew();
   }
 
-  /** An editor shows nothing until Run. The dead inputs are tried together, and one by one only if that shows. */
-  async #tryWithButtons(): Promise<void> {
-    const inputs = this.#hopeful.filter(({ control, wasReached }) => isField(control) && wasReached);
-    const buttons = this.live
-      .filter(({ control }) => control.kind === "button" || control.kind === "item")
-      .sort((a, b) => +UNDOES.test(a.control.label) - +UNDOES.test(b.control.label))
+  /**
+   * An editor shows nothing until Run, and a tool nothing until the canvas is used. The dead inputs are tried together,
+   * and one by one only if that shows.
+   */
+  async #tryBeforeOthers(): Promise<void> {
+    const live = this.live.map(({ control }) => control);
+    const buttons = live
+      .filter(({ kind }) => kind === "button" || kind === "item")
+      .sort((a, b) => +UNDOES.test(a.label) - +UNDOES.test(b.label))
       .slice(0, MOST_PREFIXES)
-      .map(({ control: { id } }): Move => {
-        return {
-          name: `a new value and a click on ${id}`,
-          steps: [...click(id).steps, ...RETRY_WAITS],
-          isShared: true,
-        };
-      });
+      .map(({ id }) => followUp(`a click on ${id}`, click(id).steps));
+    const strokes = live
+      .filter(({ kind, id }) => kind === "surface" && id !== "body")
+      .slice(0, 2)
+      .map(({ id }) => followUp(`a stroke on ${id}`, stroke(id)));
+    const inputs = this.#hopeful.filter(({ control, wasReached, marksItself }) => {
+      const isChoice = this.#isPlainlyTried(control) && (marksItself || strokes.length > 0);
+      return wasReached && (isField(control) || isChoice);
+    });
     const shows = async (some: Finding[], moves: Move[]): Promise<string | undefined> => {
       if (this.twins.acted.isOverdue) return undefined;
       await this.#goTo(some.at(-1)?.origin);
@@ -177,9 +190,10 @@ export class Search {
     };
     const changed = (some: Finding[]): Move[] => [
       ...some.map(({ control }) => movesFor(control, this.hints)[0]),
+      ...strokes,
       ...buttons,
     ];
-    if (buttons.length === 0 || inputs.length === 0) return;
+    if (buttons.length + strokes.length === 0 || inputs.length === 0) return;
     if (inputs.length === 1 || (await shows(inputs, changed(inputs))))
       for (const finding of inputs) finding.evidence = await shows([finding], changed([finding]));
     // A quiz answers every wrong entry alike.
@@ -227,13 +241,15 @@ export class Search {
     await this.#tryNew();
   }
 
+  /** One move tries it, and it needs no placebo. */
+  #isPlainlyTried({ kind, overheardBy = "" }: Control): boolean {
+    return kind !== "surface" && !this.#placebos.get(overheardBy);
+  }
+
   /** Most stay dead, so they are tried in one go, and one by one only if that shows. */
   async #retryTogether(findings: Finding[]): Promise<void> {
     const { acted } = this.twins;
-    const batch = findings.filter(
-      ({ control, wasReached }) =>
-        wasReached && control.kind !== "surface" && !this.#placebos.get(control.overheardBy ?? ""),
-    );
+    const batch = findings.filter(({ control, wasReached }) => wasReached && this.#isPlainlyTried(control));
     let rest = findings;
     if (batch.length > 1) {
       const [before, subjects] = [acted.history, batch.map(({ control }) => control)];
@@ -280,6 +296,7 @@ export class Search {
       moves,
       waits: control.isWired ? waits : [],
       hasPlacebo,
+      onOwnChange: () => (finding.marksItself = true),
     });
     if (acted.lastError !== lastError) finding.error ??= acted.lastError?.text;
     if (!finding.evidence || this.options.stopsAtFirst) return;

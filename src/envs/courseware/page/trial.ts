@@ -18,6 +18,8 @@ export interface Plan {
   waits: Wait[];
   /** The page answers a click on nothing, so the twin gets such a click. */
   hasPlacebo?: boolean;
+  /** Called when a subject's own state has changed, as that of a tool does when it is picked. */
+  onOwnChange?(): void;
 }
 
 interface Effect {
@@ -157,6 +159,7 @@ class Trial {
     for (const { id, isPlain, kind } of this.plan.subjects) {
       const parts = await acted.ask("partsOf", id);
       for (const key of isPlain ? ownState(keys, now, before, parts) : []) masked.add(key);
+      if (acted.hands.isAway && parts.own.some((key) => masked.has(key))) this.plan.onOwnChange?.();
       const touched = acted.hands.isAway ? [] : touchStyling(keys, now, before, parts);
       // Where any click has an effect, a surface's is what happens on it.
       const isElsewhere = (key: string): boolean =>

@@ -13,12 +13,23 @@ export function installClock(): Clock {
   const realNow = performance.now.bind(performance);
   const report = reportError.bind(window);
 
-  // What input sets off draws from a stream of its own, so that a handler cannot shift the draws of an animation.
-  const streams = { page: 1, input: 0x51ed270b };
-  let stream: keyof typeof streams = "page";
+  // What an event sets off draws from a stream of its own, so that it cannot shift the draws of anything else.
+  let stream = { state: 1 };
+  const betweenEvents = { state: 0x51ed270b };
+  const counts = new WeakMap<object, Record<string, number>>();
+  const reseed = ({ target, type }: Event): void => {
+    const count = counts.get(Object(target)) ?? {};
+    counts.set(Object(target), count);
+    count[type] = (count[type] ?? 0) + 1;
+    stream = { state: 0 };
+    for (const letter of `${count[type]} ${type} ${Object(target).id}`)
+      stream.state = Math.imul(stream.state ^ letter.charCodeAt(0), 0x01000193);
+  };
+  for (const type of ["pointerdown", "pointermove", "pointerup", "keydown", "keyup"])
+    addEventListener(type, reseed, true);
   const random = (): number => {
-    streams[stream] = (streams[stream] + 0x9e3779b9) | 0;
-    let bits = Math.imul(streams[stream] ^ (streams[stream] >>> 16), 0x21f0aaad);
+    stream.state = (stream.state + 0x9e3779b9) | 0;
+    let bits = Math.imul(stream.state ^ (stream.state >>> 16), 0x21f0aaad);
     bits = Math.imul(bits ^ (bits >>> 15), 0x735a2d97);
     return ((bits ^ (bits >>> 15)) >>> 0) / 2 ** 32;
   };
@@ -49,7 +60,7 @@ export function installClock(): Clock {
     due: number | undefined;
     every: number | undefined;
     run(): void;
-    stream: keyof typeof streams;
+    stream: typeof stream;
   }
   const timers = new Map<number, Timer>();
   let lastId = 0;
@@ -103,7 +114,7 @@ export function installClock(): Clock {
         for (const timer of timers.values()) next = Math.min(next, dueOf(timer));
         if (next > until) {
           now = until;
-          stream = "input";
+          stream = betweenEvents;
           return now;
         }
         now = next;

@@ -18,8 +18,10 @@ export type Observer = Painter & Animator & Finder & Aimer & HandleFinder & Fiel
 
 export const SCRIPTS = {
   main: `"use strict"; {
+    // The clock first: what it listens to is none of the page's doing.
+    const clock = (${installClock})();
     const host = (${installHost})();
-    (${installDriver})((${installClock})(), host, (${installOutputs})(host));
+    (${installDriver})(clock, host, (${installOutputs})(host));
   }`,
   isolated: `{
     const dom = (${domTools})();
