@@ -55,7 +55,7 @@ const key = (id: string, name: string): Move => ({
   steps: [{ do: "focus", id }, { do: "hold", key: name }, FRAMES, { do: "release", key: name }, LEAVE],
 });
 
-function drag(id: string, spot?: Spot): Move[] {
+export function drag(id: string, spot?: Spot): Move[] {
   const way = spot && spot[0] > 0.5 ? -1 : 1;
   const move: Step = { do: "move", by: [24 * way, 15 * way] };
   return [

@@ -1,4 +1,4 @@
-import { click, enter, type Hints, isField, type Move, movesFor, stroke } from "./gestures.ts";
+import { click, drag, enter, type Hints, isField, type Move, movesFor, stroke } from "./gestures.ts";
 import type { Control } from "./inside/controls.ts";
 import { differing } from "./leads.ts";
 import { FRAME_MS, type Step } from "./player.ts";
@@ -34,12 +34,14 @@ const LOADING_SCREEN = wait(5000, 20);
 const MOST_CONTROLS = 80;
 const MOST_PREFIXES = 12;
 const MOST_STEPS = 12;
+const HANDLES = { usual: 10, last: 60 };
 const MOST_RETRIES = 80;
 
 const inputsIn = (history: readonly Step[]): string => JSON.stringify(history.filter((step) => step.do !== "wait"));
 const starts = ({ kind, id, label }: Control): boolean =>
   kind === "button" && STARTS.test(`${label} ${id.includes(" ") ? "" : id}`) && !UNDOES.test(`${label} ${id}`);
 
+const firstOnly = (moves: Move[]): Move[] => moves.slice(0, 1);
 const followUp = (name: string, steps: Step[]): Move => ({
   name: `its use and ${name}`,
   steps: [...steps, ...RETRY_WAITS],
@@ -234,10 +236,16 @@ export class Search {
     }
   }
 
-  /** Before a page is called unresponsive, all its controls get time. */
+  /** Before a page is called unresponsive, its controls get time, and its drawings many more drags. */
   async #tryPatiently(): Promise<void> {
-    for (const finding of this.#hopeful.slice(0, 4))
-      if (this.twins.acted.isBusy) await this.#try(finding, LAST_WAITS, 1);
+    const { acted } = this.twins;
+    for (const finding of this.#hopeful.slice(0, 4)) {
+      const { id, kind } = finding.control;
+      const handles = kind === "surface" ? await acted.ask("handlesOf", id, HANDLES.last) : [];
+      const drags = handles.slice(HANDLES.usual).flatMap((spot) => drag(id, spot));
+      if (drags.length > 0) await this.#try(finding, RETRY_WAITS, () => drags);
+      if (acted.isBusy) await this.#try(finding, LAST_WAITS, firstOnly);
+    }
     await this.#tryNew();
   }
 
@@ -264,7 +272,7 @@ export class Search {
   #retry(finding: Finding): Promise<void> {
     this.#retries++;
     if (!finding.wasReached) return this.#try(finding, FIRST_WAITS);
-    return this.#try(finding, RETRY_WAITS, finding.control.kind === "surface" ? undefined : 1);
+    return this.#try(finding, RETRY_WAITS, finding.control.kind === "surface" ? undefined : firstOnly);
   }
 
   /** Whether the page answers a click on nothing, as a page-wide counter does. */
@@ -279,7 +287,7 @@ export class Search {
     return this.#placebos.get(overheardBy) === true;
   }
 
-  async #try(finding: Finding, waits: Wait[], mostMoves?: number): Promise<void> {
+  async #try(finding: Finding, waits: Wait[], choose = (moves: Move[]): Move[] => moves): Promise<void> {
     const { acted } = this.twins;
     const { control } = finding;
     if (!this.#isPending(finding)) return;
@@ -288,8 +296,8 @@ export class Search {
     const hasPlacebo = await this.#needsPlacebo(control);
     if (!(await acted.approach(control.id))) return;
     finding.wasReached = true;
-    const handles = control.kind === "surface" ? await acted.ask("handlesOf", control.id) : [];
-    const moves = movesFor(control, this.hints, handles).slice(0, mostMoves);
+    const handles = control.kind === "surface" ? await acted.ask("handlesOf", control.id, HANDLES.usual) : [];
+    const moves = choose(movesFor(control, this.hints, handles));
     const { lastError } = acted;
     finding.evidence = await runTrial(this.twins, {
       subjects: [control],

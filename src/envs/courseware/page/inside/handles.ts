@@ -5,8 +5,7 @@ export type HandleFinder = ReturnType<typeof handleFinder>;
 
 /** Guesses where a learner would take hold of a drawing. */
 export function handleFinder(dom: Dom) {
-  const MOST_HANDLES = 10;
-  const APART_PX = 30;
+  const APART_PX = 24;
   const LARGEST_PATCH = 2000;
   /** Half the side of a dot and of what is around it, in pixels of the half-size image. */
   const [DOT, AROUND] = [2, 7];
@@ -62,7 +61,7 @@ export function handleFinder(dom: Dom) {
   }
 
   return {
-    handlesOf(selector: string): Spot[] {
+    handlesOf(selector: string, most: number): Spot[] {
       const surface = dom.find(selector);
       if (!surface) return [];
       const [left, top, right, bottom] = dom.boxOf(surface);
@@ -76,7 +75,7 @@ export function handleFinder(dom: Dom) {
       const chosen: Spot[] = [];
       const isApart = ([x, y]: Spot): boolean =>
         chosen.every(([u, v]) => Math.hypot((x - u) * (right - left), (y - v) * (bottom - top)) > APART_PX);
-      for (let turn = 0; turn < 2 * MOST_HANDLES && chosen.length < MOST_HANDLES; turn++) {
+      for (let turn = 0; turn < 2 * most && chosen.length < most; turn++) {
         const spot = guesses[turn % guesses.length].find(isApart);
         if (spot) chosen.push(spot);
       }
