@@ -114,6 +114,7 @@ test("URLs map to packages, and nothing else is handed to npm", async () => {
     path: "build/three.min.js",
   });
   expect(sourceOf("https://cdn.plot.ly/plotly-latest.min.js")).toMatchObject({ version: "1.58.5" });
+  expect(sourceOf("https://code.jquery.com/jquery-3.6.0.min.js")).toMatchObject({ path: "dist/jquery.min.js" });
   for (const [name, version] of [
     ["..", "1"],
     ["-g", "1"],

@@ -112,6 +112,15 @@ test.each([
     ),
   ],
   [
+    "options that show only on Run, the chosen one too",
+    "add times run",
+    "",
+    page(
+      `<input id="add" type="radio" name="op" checked><input id="times" type="radio" name="op">${buttons("run")}`,
+      '$("run").onclick = () => say($("add").checked ? "Sum" : "Product");',
+    ),
+  ],
+  [
     "handlers that only draw random numbers, beside others that show theirs",
     "start roll",
     "draws slider",

@@ -101,7 +101,8 @@ const HOSTS: Record<string, (path: string) => Source> = {
     fromName(path, /^\/jquery-([\d.]+)(?:\.slim)?(?:\.min)?\.js$/, (version) => ({
       name: "jquery",
       version,
-      path: "dist/jquery.js",
+      // The very file, since pages name its hash.
+      path: `dist/jquery${path.slice(`/jquery-${version}`.length)}`,
     })),
   // Version 3, which the host serves, has no package. Pages set `tailwind.config` on it.
   "cdn.tailwindcss.com": () => ({ name: "@tailwindcss/browser", version: "4", path: "", prelude: "self.tailwind={};" }),

@@ -124,7 +124,8 @@ export class Search {
       if (!this.findings.has(control.id) && this.findings.size >= MOST_CONTROLS) continue;
       this.findings.set(control.id, finding);
       if (!control.isShown) continue;
-      finding.control = { ...control, isWired: control.isWired || finding.control.isWired };
+      const { isWired, isChosen } = finding.control;
+      finding.control = { ...control, isWired: control.isWired || isWired, isChosen };
       if (!control.isDisabled) finding.origin ??= acted.history;
     }
     if (this.options.reads)
@@ -175,7 +176,10 @@ export class Search {
       .filter(({ kind }) => kind === "button" || kind === "item")
       .sort((a, b) => +UNDOES.test(a.label) - +UNDOES.test(b.label))
       .slice(0, MOST_PREFIXES)
-      .map(({ id }) => followUp(`a click on ${id}`, click(id).steps));
+      .map((button) => {
+        const { steps } = click(button.id);
+        return followUp(`a click on ${button.id}`, starts(button) ? [...steps, wait(2000, 5)] : steps);
+      });
     const strokes = live
       .filter(({ kind, id }) => kind === "surface" && id !== "body")
       .slice(0, 2)
@@ -190,8 +194,16 @@ export class Search {
       await this.twins.acted.approach(some[0].control.id);
       return runTrial(this.twins, { subjects: some.map(({ control }) => control), moves, waits: FIRST_WAITS });
     };
+    const use = ({ control }: Finding): Move => movesFor(control, this.hints)[0];
+    /** To choose what is chosen changes nothing, so a rival is chosen first, in both tabs. */
+    const unchoose = (finding: Finding): Move[] => {
+      const alike = [...this.findings.values()].filter(({ control }) => control.kind === finding.control.kind);
+      const rival = alike[alike.indexOf(finding) + 1] ?? alike.at(-2);
+      return finding.control.isChosen && rival ? [{ ...use(rival), isShared: true }] : [];
+    };
     const changed = (some: Finding[]): Move[] => [
-      ...some.map(({ control }) => movesFor(control, this.hints)[0]),
+      ...(some.length === 1 ? unchoose(some[0]) : []),
+      ...some.toSorted((a, b) => rank(b) - rank(a)).map(use),
       ...strokes,
       ...buttons,
     ];

@@ -91,10 +91,10 @@ export function controlFinder(dom: Dom, { listeners }: Wire) {
     // biome-ignore lint/performance/useDomNodeTextContent: the text of scripts is no promise.
     const isPromised = (): boolean => PROMISE.test(document.body?.innerText ?? "");
     let source: string | undefined;
-    /** By a selector or with its form, neither of which is noted. */
+    /** By a selector, with its form or through a rival option, none of which is noted. */
     const mayBeRead = (field: Element): boolean => {
       source ??= [...document.querySelectorAll("script, style")].map(({ textContent }) => textContent).join();
-      return !field.matches("input, select, textarea") || /:checked|:(?:in)?valid|FormData/.test(source);
+      return !field.matches("input:not([type=radio]), select, textarea") || /:checked|:(?:in)?valid|FormData/.test(source);
     };
     const alike = new Map<string, number>();
     const all: Control[] = [];

@@ -7,8 +7,8 @@ export type HandleFinder = ReturnType<typeof handleFinder>;
 export function handleFinder(dom: Dom) {
   const APART_PX = 24;
   const LARGEST_PATCH = 2000;
-  /** Half the side of a dot and of what is around it, in pixels of the half-size image. */
-  const [DOT, AROUND] = [2, 7];
+  /** Half the side of a dot, of a ring and of what is around them, in pixels of the half-size image. */
+  const [DOT, RING, AROUND] = [2, 4, 7];
 
   const spotAt = ({ width, height }: ImageData, at: number): Spot => [
     ((at % width) + 0.5) / width,
@@ -33,7 +33,7 @@ export function handleFinder(dom: Dom) {
     return rarest.flat().map((at) => spotAt(image, at));
   }
 
-  /** Dots, those that stand out most first. It finds one that has the colour of the lines through it. */
+  /** Dots and rings, those that stand out most first. It finds one that has the colour of the lines through it. */
   function dots(image: ImageData): Spot[] {
     const { width, height, data } = image;
     const contrast = new Float32Array(width * height);
@@ -50,13 +50,15 @@ export function handleFinder(dom: Dom) {
         sums[at] = row + (at < width ? 0 : sums[at - width]);
       }
       for (let y = AROUND + 1; y < height - AROUND; y++)
-        for (let at = y * width + AROUND + 1; at < (y + 1) * width - AROUND; at++)
-          contrast[at] += Math.abs(meanAround(at, DOT) - meanAround(at, AROUND));
+        for (let at = y * width + AROUND + 1; at < (y + 1) * width - AROUND; at++) {
+          const centre = meanAround(at, DOT);
+          contrast[at] += Math.abs(centre - meanAround(at, RING)) + Math.abs(centre - meanAround(at, AROUND));
+        }
     }
     const peaks: number[] = [];
     const steps = [-1, 1, -width, width];
     for (let at = 0; at < contrast.length; at++)
-      if (contrast[at] > 60 && steps.every((step) => contrast[at + step] <= contrast[at])) peaks.push(at);
+      if (contrast[at] > 100 && steps.every((step) => contrast[at + step] <= contrast[at])) peaks.push(at);
     return peaks.sort((a, b) => contrast[b] - contrast[a]).map((at) => spotAt(image, at));
   }
 
