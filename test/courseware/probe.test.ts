@@ -112,6 +112,16 @@ test.each([
     ),
   ],
   [
+    "work that the browser does in real time",
+    "load picture",
+    "",
+    page(
+      buttons("load", "picture"),
+      `$("load").onclick = async () => say(await (await fetch("data:,Fetched")).text());
+      $("picture").onclick = () => Object.assign(new Image(), { onload: () => say("Decoded") }).src = document.createElement("canvas").toDataURL();`,
+    ),
+  ],
+  [
     "options that show only on Run, the chosen one too",
     "add times run",
     "",

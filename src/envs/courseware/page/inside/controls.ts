@@ -94,7 +94,9 @@ export function controlFinder(dom: Dom, { listeners }: Wire) {
     /** By a selector, with its form or through a rival option, none of which is noted. */
     const mayBeRead = (field: Element): boolean => {
       source ??= [...document.querySelectorAll("script, style")].map(({ textContent }) => textContent).join();
-      return !field.matches("input:not([type=radio]), select, textarea") || /:checked|:(?:in)?valid|FormData/.test(source);
+      return (
+        !field.matches("input:not([type=radio]), select, textarea") || /:checked|:(?:in)?valid|FormData/.test(source)
+      );
     };
     const alike = new Map<string, number>();
     const all: Control[] = [];

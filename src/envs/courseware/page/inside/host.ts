@@ -11,7 +11,7 @@ export interface Host {
 }
 
 /** Stands in for what a page expects of its host, and notes what it listens to. */
-export function installHost(): Host {
+export function installHost(realTimeout: (run: () => void, ms?: number) => void): Host {
   // The two things that outlive a document in its tab.
   window.name = "";
   if (window === top) history.replaceState(null, "");
@@ -65,7 +65,6 @@ export function installHost(): Host {
   });
 
   const LONGEST_WORK_MS = 2000;
-  const realTimeout = setTimeout.bind(window);
   let work: unknown[] = [];
   const slow: [object, string[]][] = [
     [window, ["fetch", "createImageBitmap"]],
@@ -132,7 +131,7 @@ export function installHost(): Host {
       for (let round = 0; round < 5 && work.length > 0; round++) {
         const settled = Promise.allSettled(work);
         work = [];
-        await new Promise((done) => {
+        await new Promise<void>((done) => {
           settled.then(() => realTimeout(done));
           realTimeout(done, LONGEST_WORK_MS);
         });

@@ -18,9 +18,10 @@ export type Observer = Painter & Animator & Finder & Aimer & HandleFinder & Fiel
 
 export const SCRIPTS = {
   main: `"use strict"; {
+    const realTimeout = setTimeout.bind(window);
     // The clock first: what it listens to is none of the page's doing.
     const clock = (${installClock})();
-    const host = (${installHost})();
+    const host = (${installHost})(realTimeout);
     (${installDriver})(clock, host, (${installOutputs})(host));
   }`,
   isolated: `{
