@@ -1,4 +1,5 @@
 import { click, drag, enter, type Hints, isField, type Move, movesFor, stroke } from "./gestures.ts";
+import type { Spot } from "./inside/aim.ts";
 import type { Control } from "./inside/controls.ts";
 import { differing } from "./leads.ts";
 import { FRAME_MS, type Step } from "./player.ts";
@@ -252,13 +253,17 @@ export class Search {
   async #tryPatiently(): Promise<void> {
     const { acted } = this.twins;
     for (const finding of this.#hopeful.slice(0, 4)) {
-      const { id, kind } = finding.control;
-      const handles = kind === "surface" ? await acted.ask("handlesOf", id, HANDLES.last) : [];
-      const drags = handles.slice(HANDLES.usual).flatMap((spot) => drag(id, spot));
+      const handles = await this.#handlesOf(finding.control, HANDLES.last);
+      const drags = handles.slice(HANDLES.usual).flatMap((spot) => drag(finding.control.id, spot));
       if (drags.length > 0) await this.#try(finding, RETRY_WAITS, () => drags);
       if (acted.isBusy) await this.#try(finding, LAST_WAITS, firstOnly);
     }
     await this.#tryNew();
+  }
+
+  async #handlesOf({ id, kind, hears }: Control, most: number): Promise<Spot[]> {
+    const isPointedAt = kind === "surface" && hears.some((type) => /click|mouse|pointer/.test(type));
+    return isPointedAt ? this.twins.acted.ask("handlesOf", id, most) : [];
   }
 
   /** One move tries it, and it needs no placebo. */
@@ -308,7 +313,7 @@ export class Search {
     const hasPlacebo = await this.#needsPlacebo(control);
     if (!(await acted.approach(control.id))) return;
     finding.wasReached = true;
-    const handles = control.kind === "surface" ? await acted.ask("handlesOf", control.id, HANDLES.usual) : [];
+    const handles = await this.#handlesOf(control, HANDLES.usual);
     const moves = choose(movesFor(control, this.hints, handles));
     const { lastError } = acted;
     finding.evidence = await runTrial(this.twins, {

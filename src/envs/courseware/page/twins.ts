@@ -11,6 +11,8 @@ export const VIEWPORTS = {
   phone: { width: 390, height: 844 },
 };
 
+const MOST_STILLS = 8;
+
 /** A page at rest, as it was. It stands in for a twin, which would have stayed so. */
 export interface Still {
   digest: Digest;
@@ -31,7 +33,8 @@ export class Twins {
   #isRestless = false;
   /** How often in a row the twin could not catch up: on such a page it matters when input comes. */
   #failures = 0;
-  #still: Still | undefined;
+  /** The newest first. A search comes back to the same states again and again. */
+  #stills: Still[] = [];
   /** The still that is known to last, and whose boxes the acted tab remembers, with the load that it belongs to. */
   #rested: [still: Still, load: number] | undefined;
 
@@ -51,17 +54,20 @@ export class Twins {
 
   async begin(site: Site, viewport: Viewport): Promise<void> {
     for (const player of [this.acted, this.twin]) player.begin(site, viewport);
-    [this.#isRestless, this.#still, this.#failures, this.noise] = [false, undefined, 0, new Set()];
+    [this.#isRestless, this.#stills, this.#failures, this.noise] = [false, [], 0, new Set()];
     await this.acted.reach([]);
   }
 
   /** The acted tab as it looks now. The picture is kept, since it is also how the next trial begins. */
   async photograph(): Promise<Still> {
     const { acted } = this;
-    const [{ digest, scrolls }, kept] = [await acted.look(), this.#still];
-    if (kept && `${kept.scrolls}` === `${scrolls}` && differing(kept.digest, digest).length === 0) return kept;
+    const { digest, scrolls } = await acted.look();
+    const kept = this.#stills.find(
+      (each) => `${each.scrolls}` === `${scrolls}` && differing(each.digest, digest).length === 0,
+    );
+    if (kept) return kept;
     const still = { digest, scrolls, picture: new Picture(await acted.tab.screenshot()) };
-    if (acted.hands.isAway) this.#still = still;
+    if (acted.hands.isAway) this.#stills = [still, ...this.#stills].slice(0, MOST_STILLS);
     return still;
   }
 
