@@ -46,6 +46,11 @@ async function hire(
   const { env: given, signal, baseUrl, apiKey, timeout, retries, maxWait, onWarning } = options;
   checkRoles(policy, judge?.model);
   const judgeSettings = { ...judge?.settings, ...judgeConnection({ ...options, policy, judge: judge?.model }) };
+  // The run names the providers, so it could otherwise send the key for this worker's own server to a hosted one.
+  if (judge && baseUrl && !judgeSettings.baseUrl)
+    throw new StopError(
+      `the judge ${quote(judge.model)} cannot share the policy's --base-url; start the worker with --judge-base-url too`,
+    );
   // The workbench checks the graph.
   const reward = plan.reward as RewardGraph | undefined;
   const bench = await Workbench.open(

@@ -74,6 +74,18 @@ test("keys go only to the worker's own servers, and no password is shown or stor
   expect(traffic.join()).not.toContain(other.baseUrl);
 });
 
+test("a run cannot lead the key of a worker with --base-url to a provider's default server", async () => {
+  const c = await cluster({ env: JUDGED, count: 1 });
+  const own = await chatServer([{ content: [{ type: "text", text: "text" }], stop_reason: "end_turn" }]);
+  const fallback = await chatServer([completion('{"grade": 0.25}')]);
+  c.worker(`--env env.mjs --base-url ${own.baseUrl} --retries 0`, {
+    env: { OPENAI_API_KEY: "sk-for-its-own-server", OPENAI_BASE_URL: fallback.baseUrl },
+  });
+  const ran = await c.run("--policy anthropic:m --judge openai:j").ended;
+  expect(fallback.requests).toEqual([]);
+  expect(ran).toMatchObject({ status: 1, stderr: expect.stringContaining("--judge-base-url") });
+});
+
 test("a Redis that is down, a wrong password and a mistyped URL are named without the password", async () => {
   const c = await cluster({ count: 1, password: "right" });
   const at = `127.0.0.1:${c.server.port}`;
