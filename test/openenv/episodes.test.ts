@@ -46,7 +46,7 @@ test("MCP tools are listed and called, and a bad call is the policy's to mend", 
   const fill = (messages) => calling("pour", { amount: observed(messages[1]).metadata.mark });
   const turns = [calling("pour", { amount: "much" }), calling("spill", {}), fill, calling("seal", {})];
   const { task, reward, replies, trace } = await play(servers.jar, {}, ...turns);
-  expect(task.tools.map((tool) => tool.function.name)).toEqual(["pour", "seal"]);
+  expect(task.tools.map((tool) => tool.function.name)).toEqual(["pour", "seal", "weigh"]);
   expect(replies).toEqual([
     expect.stringMatching(/^Error: .*valid integer/s),
     expect.stringContaining('unknown tool "spill"'),
@@ -160,6 +160,12 @@ test("a hidden field is neither shown nor compared", async () => {
     expect.stringMatching(/^{"shown":\d+}$/),
   ]);
   expect([reward, trace.reopened]).toEqual([1, 0]);
+});
+
+test("a field is hidden in a tool's result too, which comes as text", async () => {
+  const turns = () => [calling("weigh", {}), calling("pour", { amount: 1 })];
+  expect((await play(servers.jar, {}, ...turns())).replies[0]).toContain('"mark"');
+  expect((await play(servers.jar, { hide: "mark" }, ...turns())).replies).toEqual(['{"level":0,"jar":{}}', "level 1"]);
 });
 
 test("a replay that the server does not repeat is unscored, and not a 0", async () => {

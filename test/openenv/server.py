@@ -109,6 +109,11 @@ class Jar(MCPEnvironment):
             self.is_sealed = True
             return "sealed"
 
+        @mcp.tool
+        def weigh() -> dict:
+            """Tells more than a policy should know."""
+            return {"level": self.level, "jar": {"mark": self.mark}}
+
         super().__init__(mcp)
 
     def reset(self, seed=None, **_):

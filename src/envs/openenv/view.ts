@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { messageSchema } from "../../core/formats.ts";
 import { shortHash } from "../../core/hash.ts";
-import { isJsonObject } from "../../core/json.ts";
+import { isJsonObject, tryJson } from "../../core/json.ts";
 import { lookup } from "../../core/lists.ts";
 import type { Tool } from "../../core/messages.ts";
 import type { Rules } from "./rules.ts";
@@ -64,11 +64,20 @@ export const openingOf = ({ observation }: Observed, rules: Rules): string =>
 
 const textParts = z.object({ content: z.array(z.object({ text: z.string() })).min(1) });
 
+/** A tool that returns an object sends it as JSON text. Text with nothing to hide stays as it was written. */
+function textWithoutHidden(text: string, hide: readonly string[]): string {
+  const value = hide.length > 0 ? tryJson(text) : undefined;
+  if (value === undefined) return text;
+  const shown = JSON.stringify(withoutHidden(value, hide));
+  return shown === JSON.stringify(value) ? text : shown;
+}
+
 /** An MCP result holds its value three times over. Whatever else the observation has comes after it. */
 export function resultText({ tool_name: _, result, error, ...rest }: Fields, rules: Rules): string {
   const parts = textParts.safeParse(result).data?.content;
-  const value = parts?.map(({ text }) => text).join("\n") ?? result ?? "";
-  const text = typeof value === "string" ? value : JSON.stringify(withoutHidden(value, rules.hide));
+  const value = result ?? "";
+  const texts = parts?.map(({ text }) => text) ?? [typeof value === "string" ? value : JSON.stringify(value)];
+  const text = texts.map((part) => textWithoutHidden(part, rules.hide)).join("\n");
   const more = observationText(rest, rules);
   return [text, error && `Error: ${Object(error).message ?? error}`, more !== "{}" && more].filter(Boolean).join("\n");
 }
