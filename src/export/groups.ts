@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { breathe } from "../core/concurrency.ts";
 import { InputError } from "../core/errors.ts";
+import { shortHash } from "../core/hash.ts";
 import { entryOf } from "../core/lists.ts";
 import type { Rollout } from "../core/rollout.ts";
 import type { Task } from "../core/task.ts";
@@ -34,12 +35,17 @@ export async function* readGroups(runs: readonly string[], signal?: AbortSignal)
   const tasks = new Spool<Group["task"]>();
   const rollouts = new Spool<Group["rollouts"][number]>();
   try {
-    const positions = new Map<string, number[]>();
+    const pooled = new Map<string, number[]>();
     for (const run of runs) {
-      for await (const { secret: _, ...task } of readTasks(join(run, FILES.tasks))) {
-        if (positions.has(task.id)) continue;
-        positions.set(task.id, []);
-        tasks.push(task);
+      const positions = new Map<string, number[]>();
+      for await (const { secret, ...task } of readTasks(join(run, FILES.tasks))) {
+        // An edited task keeps its id, and its replies answer another prompt.
+        const key = shortHash([task.id, task.prompt, task.tools, secret], 32);
+        if (!pooled.has(key)) tasks.push(task);
+        positions.set(
+          task.id,
+          entryOf(pooled, key, () => []),
+        );
       }
       for await (const rollout of readRollouts(run)) {
         positions.get(rollout.task)?.push(rollouts.length);
@@ -47,9 +53,10 @@ export async function* readGroups(runs: readonly string[], signal?: AbortSignal)
         await breathe(signal);
       }
     }
-    for (const task of tasks) {
-      const found = (positions.get(task.id) ?? []).map((position) => rollouts.at(position));
-      yield { task, rollouts: found.sort((a, b) => runs.indexOf(a.run) - runs.indexOf(b.run) || a.sample - b.sample) };
+    for (const [index, positions] of [...pooled.values()].entries()) {
+      const found = positions.map((position) => rollouts.at(position));
+      found.sort((a, b) => runs.indexOf(a.run) - runs.indexOf(b.run) || a.sample - b.sample);
+      yield { task: tasks.at(index), rollouts: found };
     }
   } finally {
     tasks.close();

@@ -1,5 +1,6 @@
 import type { Message } from "../core/messages.ts";
 import { type Rollout, TOLERANCE } from "../core/rollout.ts";
+import { turnsOf } from "../rollout/episode.ts";
 import type { RunFormat } from "./formats.ts";
 import type { Group } from "./groups.ts";
 import { type Columns, PLAIN_MESSAGES, type Row, type Table } from "./table.ts";
@@ -139,7 +140,7 @@ function csv(): Layout {
       group.rollouts.map((rollout) => {
         const { env, level, split } = group.task;
         const { run, task, sample, policy, status, reward, ending, usage } = rollout;
-        const turns = turnsAfterPrompt(group, rollout).filter(({ role }) => role === "assistant");
+        const turns = turnsOf(group.task, rollout.messages);
         return {
           ...{ run, task, env, level, split, sample, policy, status, reward, ending },
           reward_version: rollout.rewardVersion,

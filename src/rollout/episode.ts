@@ -105,7 +105,7 @@ export async function runEpisode(options: EpisodeOptions): Promise<Rollout> {
 }
 
 /** The policy's own turns. A transcript may come with the task's prompt, which can hold assistant messages, or without. */
-export function turnsOf(task: Task, messages: readonly Message[]): AssistantMessage[] {
+export function turnsOf(task: Pick<Task, "prompt">, messages: readonly Message[]): AssistantMessage[] {
   const isSpoken = ({ role }: Message): boolean => role !== "system";
   const prompt = task.prompt.filter(isSpoken);
   const spoken = messages.filter(isSpoken);

@@ -92,6 +92,21 @@ describe("runs", () => {
     await expect(textOf({ format: "sft", inputs: [good] })).rejects.toThrow("line 2: reward version");
   });
 
+  test("a task that was edited under its id keeps its own prompt, and pairs with no other", async () => {
+    const { path } = workspace();
+    const env = defineEnvironment(graded);
+    const [task] = await collect(generate({ env, count: 1 }));
+    const edited = { ...task, prompt: [{ role: "system", content: "Be brief." }, ...task.prompt] };
+    const inputs = [path("edited"), path("plain")];
+    await scoreToRun({ env, tasks: [edited], responses: [{ task: task.id, response: "0.5" }], out: inputs[0] });
+    await scoreToRun({ env, tasks: [task], responses: [{ task: task.id, response: "1" }], out: inputs[1] });
+    expect((await rowsOf({ format: "sft", inputs, minReward: 0 })).map(({ messages }) => messages)).toEqual([
+      [...edited.prompt, { role: "assistant", content: "0.5" }],
+      [...task.prompt, { role: "assistant", content: "1" }],
+    ]);
+    expect(await rowsOf({ format: "dpo", inputs: inputs.toReversed() })).toEqual([]);
+  });
+
   test("of a retried rollout the last line stands, and an empty export says why", async () => {
     const { path, cli } = workspace();
     await runOf(path("run"), [["1"]]);
@@ -126,11 +141,12 @@ describe("runs", () => {
     expect(written).toEqual(calls.map((call) => ({ ...call, arguments: JSON.parse(call.arguments) })));
   });
 
-  test("csv leaves the reward of an unscored rollout empty", async () => {
+  test("csv leaves the reward of an unscored rollout empty, and keeps its reply", async () => {
     const inputs = [await runOf(workspace().path("run"), [["0", null]])];
     const [, scored, unscored] = (await textOf({ format: "csv", inputs })).split("\r\n");
     expect(scored).toContain(',"scored",0,');
     expect(unscored).toContain(',"unscored",,');
+    expect(unscored).toMatch(/,"fault",1,.*,"1"$/);
   });
 
   test("no text becomes a formula or leaves its cell", () => {
