@@ -1,3 +1,5 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
@@ -77,6 +79,29 @@ test("an agent that leaves is scored as it stands, unless it has not looked at t
   await call("read_task");
   await client.close();
   expect(readLines(space.path("run/rollouts.jsonl"))).toMatchObject([{ reward: 0, ending: "turn-limit" }]);
+});
+
+const SLOWLY_SCORED = `export default {
+  name: "test/slowly-scored",
+  generate: () => ({ prompt: "Say anything.", secret: {} }),
+  measures: { slow: () => new Promise((resolve) => setTimeout(resolve, 200, 0.25)) },
+};`;
+
+test.each(["dies", "hangs up"])("the episode is recorded when the agent's host %s", async (how) => {
+  const { cli, path, write } = workspace();
+  await cli(["generate", write("env.mjs", SLOWLY_SCORED), "--count", "1", "--out", "tasks.jsonl"]);
+  const child = spawn(process.execPath, [CLI, "mcp", "tasks.jsonl", "--out", "run"], { cwd: path(".") });
+  onTestFinished(() => void child.kill("SIGKILL"));
+  const read = `${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "read_task" } })}\n`;
+  child.stdin.write(read);
+  await once(child.stdout, "data");
+  if (how === "hangs up") child.kill("SIGHUP");
+  else {
+    for (const output of [child.stdout, child.stderr]) output.destroy();
+    child.stdin.end(read);
+  }
+  expect(await once(child, "exit")).toEqual([0, null]);
+  expect(readLines(path("run/rollouts.jsonl"))).toMatchObject([{ reward: 0.25 }]);
 });
 
 test("over HTTP, an agent that connects anew finds the same episode, and a stranger none", async () => {

@@ -16,6 +16,12 @@ async function serveTask(tasks: string, flags: Flags): Promise<void> {
   const stop = (): void => void (signals++ < 2 ? server.close() : process.exit(1));
   for (const name of ["SIGINT", "SIGTERM"]) process.on(name, stop);
   if (server.url) await (json ? printJson({ url: server.url }) : print(`Listening on ${server.url}`));
+  else {
+    // The agent's host may die at any time, and the episode must still be scored and recorded.
+    process.on("SIGHUP", () => void server.close());
+    process.stdout.removeAllListeners("error").on("error", () => void server.close());
+    process.stderr.on("error", () => {});
+  }
 
   const rollout = await server.ended;
   if (!rollout) return;
