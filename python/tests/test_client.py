@@ -48,6 +48,11 @@ def test_scores_keep_their_order_past_the_limits_of_the_server(gym, corpus):
     assert [outcome.reward for outcome in wait(gym.score(lines))] == [float(at % 3 == 0) for at in range(150)]
 
 
+def test_a_token_may_end_in_a_newline(gym, corpus):
+    with Gym(gym.url, f"{gym.token}\n") as other:
+        assert wait(other.score([{"task": corpus.history, "response": corpus.right}]))[0].reward == 1
+
+
 def test_a_fault_is_tried_again_and_never_becomes_a_zero(gym, corpus, fault):
     def score(response):
         return wait(gym.score([{"task": corpus.plain, "response": text} for text in ("", response)]))

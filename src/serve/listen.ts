@@ -2,6 +2,7 @@ import { timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type RequestListener, type Server } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
+import type { Duplex } from "node:stream";
 import { codeOf, InputError, messageOf } from "../core/errors.ts";
 import { digest } from "../core/hash.ts";
 import { checkInteger } from "../core/schema.ts";
@@ -21,7 +22,9 @@ const inUrl = (host: string): string => (isIPv6(host) ? `[${host}]` : host);
 export type Guard = (request: IncomingMessage) => { status: 401 | 403; error: string } | undefined;
 
 /** Says why a request is not let in. On loopback, that keeps out web pages, also ones whose name points here. */
-export function guardOf({ host = "127.0.0.1", port = 0, token }: Address): Guard {
+export function guardOf({ host = "127.0.0.1", port = 0, token: given }: Address): Guard {
+  // One from a file ends in a newline, which no header can hold.
+  const token = given?.trim();
   checkInteger("--port", port, 0, 65_535);
   const isLocal = LOOPBACK.test(inUrl(host));
   if (!isLocal && !token) throw new InputError(`to listen on ${host}, set GYMSMITH_TOKEN to a long random text`);
@@ -31,8 +34,8 @@ export function guardOf({ host = "127.0.0.1", port = 0, token }: Address): Guard
     if (isLocal && headers.origin !== undefined && !LOOPBACK.test(headers.origin.replace(/^https?:\/\//, "")))
       return { status: 403, error: "the Origin header is not local" };
     if (!wanted || url === "/health") return undefined;
-    const given = /^Bearer +(.+)$/i.exec(headers.authorization ?? "")?.[1] ?? "";
-    if (timingSafeEqual(digest(given), wanted)) return undefined;
+    const sent = /^Bearer +(.+)$/i.exec(headers.authorization ?? "")?.[1] ?? "";
+    if (timingSafeEqual(digest(sent), wanted)) return undefined;
     return { status: 401, error: 'send the server\'s GYMSMITH_TOKEN as "Authorization: Bearer TOKEN"' };
   };
 }
@@ -63,4 +66,15 @@ export async function listen(
   // Such as a want of file descriptors, which must not end the sessions that there are.
   server.on("error", (error) => process.emitWarning(`a connection was not accepted: ${error.message}`));
   return { server, url: `http://${inUrl(host)}:${(server.address() as AddressInfo).port}` };
+}
+
+/** Node takes any `Upgrade` header for a demand. This hands the request back to the server without it. */
+export function declineUpgrade(server: Server, request: IncomingMessage, socket: Duplex, rest: Buffer): void {
+  const { method, url, httpVersion, headersDistinct } = request;
+  const fields = Object.entries(headersDistinct).flatMap(([name, values = []]) =>
+    name === "upgrade" ? [] : values.map((value) => `${name}: ${value}\r\n`),
+  );
+  const head = `${method} ${url} HTTP/${httpVersion}\r\n${fields.join("")}\r\n`;
+  socket.unshift(Buffer.concat([Buffer.from(head, "latin1"), rest]));
+  server.emit("connection", socket);
 }

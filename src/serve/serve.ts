@@ -5,7 +5,7 @@ import { WebSocketServer } from "ws";
 import { onAbort } from "../core/concurrency.ts";
 import { InputError } from "../core/errors.ts";
 import { checkInteger } from "../core/schema.ts";
-import { type Address, guardOf, listen } from "./listen.ts";
+import { type Address, declineUpgrade, guardOf, listen } from "./listen.ts";
 import { Metrics } from "./metrics.ts";
 import { routesOf } from "./routes.ts";
 import { Service, type ServiceOptions } from "./service.ts";
@@ -84,6 +84,8 @@ export async function serve(options: ServeOptions): Promise<Serving> {
   });
   const sockets = new WebSocketServer({ noServer: true, maxPayload: maxBytes });
   server.on("upgrade", (request, socket, head) => {
+    // Some clients, such as Java's, offer HTTP/2 with every request.
+    if (request.headers.upgrade?.toLowerCase() !== "websocket") return declineUpgrade(server, request, socket, head);
     const [path, query] = (request.url ?? "").split("?");
     const status = guard(request)?.status ?? (path === "/ws" ? undefined : 404);
     if (status === undefined) {

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { request } from "node:http";
+import { json } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { generate, say, score, z } from "../../src/index.ts";
 import { doubling, twice, withTasks } from "../support/environments.ts";
@@ -130,6 +131,27 @@ test("on loopback, a foreign Host or Origin is refused, by HTTP and by WebSocket
     await expect(connect({ headers })).rejects.toThrow("403");
   }
   expect(await statusOf(`${url}/schema`, { Host: "localhost:1", Origin: "http://[::1]:2" })).toBe(200);
+});
+
+test("a request that offers HTTP/2, as Java's client does, is answered in HTTP/1.1", async () => {
+  const { env, tasks } = await withTasks(doubling);
+  const { url } = await serving({ env, tasks });
+  const headers = { Connection: "Upgrade", Upgrade: "h2c" };
+  const sent = request(`${url}/score`, { method: "POST", headers });
+  const [response] = await once(
+    sent.end(JSON.stringify({ task: tasks[0].id, response: twice(tasks[0].prompt) })),
+    "response",
+  );
+  expect(response.statusCode).toBe(200);
+  expect(await json(response)).toMatchObject({ reward: 1 });
+  expect(await statusOf(`${url}/schema`, { ...headers, Host: "example.com" })).toBe(403);
+});
+
+test("a token may end in a newline, as one from a file does", async () => {
+  const { env, tasks } = await withTasks(doubling);
+  const { url } = await serving({ env, tasks, token: "t0ken\n" });
+  const statuses = ["", "Bearer t0ken"].map((Authorization) => statusOf(`${url}/schema`, { Authorization }));
+  expect(await Promise.all(statuses)).toEqual([401, 200]);
 });
 
 test("any other address needs a token, which then guards all but /health", async () => {

@@ -28,7 +28,7 @@ class Gym:
         if not url.startswith(("http://", "https://")):
             raise GymsmithError(f"{url!r} is no address of a server. To serve a task file, use Gym.start.")
         self.url = url.rstrip("/")
-        self.token = token or os.environ.get("GYMSMITH_TOKEN")
+        self.token = (token or os.environ.get("GYMSMITH_TOKEN", "")).strip() or None
         self.retries = retries
         self.max_wait = max_wait
         self._server: Server | None = None
