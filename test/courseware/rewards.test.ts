@@ -26,6 +26,7 @@ test("the reference earns 1 on every kind of page", async () => {
 test.each([
   ["dead-page", "unresponsive"],
   ["click-counter", "unresponsive"],
+  ["sliders-alone", "no-activity"],
   ["one-page", "off-brief"],
   ["ignores-a-variable", "wrong-behaviour"],
   ["wrong-language", "wrong-language"],

@@ -1,3 +1,4 @@
+import { range } from "../../../core/lists.ts";
 import type { Measurement } from "../../../core/reward.ts";
 import { numbersIn } from "../numbers.ts";
 import { type Brief, isWorkedOut, type Lesson } from "./brief.ts";
@@ -23,17 +24,20 @@ export const folded = (text: string): string =>
 export const isFigure = (brief: Brief, wanted: number, shown: number): boolean =>
   Math.abs(shown - wanted) <= (isWorkedOut(brief) ? Math.max(0.011, 0.005 * Math.abs(wanted)) : 0.001);
 
-/** The figures that do not stand near their setting, as they do in a list, or in a table that runs either way. */
+/**
+ * The figures that are not paired with their settings. In a list, or a table that runs either way, each stands the same
+ * count of numbers away from its setting.
+ */
 export function figuresLacking(brief: Brief, text: string): Brief["figures"] {
   const shown = numbersIn(text).map(({ value }) => value);
   const reach = 2 * brief.figures.length + 2;
-  const isNear = (at: number, index: number): boolean =>
-    shown
-      .slice(Math.max(0, index - reach), index + reach + 1)
-      .some((other, place) => other === at && place !== Math.min(index, reach));
-  return brief.figures.filter(
-    ({ at, value }) => !shown.some((each, index) => isFigure(brief, value, each) && isNear(at, index)),
-  );
+  const lackingAt = (offset: number): Brief["figures"] =>
+    brief.figures.filter(
+      ({ at, value }) => !shown.some((each, index) => each === at && isFigure(brief, value, shown[index + offset])),
+    );
+  return range(reach)
+    .flatMap((step) => [lackingAt(step + 1), lackingAt(-step - 1)])
+    .reduce((best, lacking) => (lacking.length < best.length ? lacking : best));
 }
 
 /** Terms times facts, so that a lesson on the same topic with other facts earns as little as one on another. */

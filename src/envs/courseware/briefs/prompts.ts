@@ -10,10 +10,11 @@ import { inLanguage, sayIn, type Words } from "./words.ts";
 
 export const PAGE_KINDS = {
   simulation:
-    "a simulation, drawn on a canvas, that can be started and paused|一个在画布上绘制、可以开始和暂停的模拟实验",
-  learning: "a learning page that leads through the idea step by step|一个分步骤讲解概念的学习页面",
+    "a simulation, drawn on a canvas, that can be started and paused with buttons|一个在画布上绘制、可以用按钮开始和暂停的模拟实验",
+  learning:
+    "a learning page that leads through the idea step by step, with a button for the next step|一个分步骤讲解概念、带下一步按钮的学习页面",
   diagram: "a diagram whose nodes explain themselves when clicked|一张点击节点就能看到说明的图解",
-  game: "a game in which the learner must hit a target value|一个让学习者调出目标数值的小游戏",
+  game: "a game in which the learner must hit a target value, with a button that checks each try|一个让学习者调出目标数值、并用按钮检查结果的小游戏",
   "3d": "a 3D view, in WebGL, that turns when it is dragged|一个用 WebGL 绘制、可以拖动旋转的三维视图",
   code: "a code playground with an editor and a button that runs it|一个带编辑器和运行按钮的编程练习场",
 } satisfies Record<string, Words>;
@@ -32,7 +33,7 @@ No pictures or videos are supplied, so use none.
 The slide is measured as it is drawn. Use the canvas and stay on it. Nothing may overlap or hide other content, or outgrow its box or card; text on a card is fine. Text must be 12 px or more, in a colour that stands out. The title must be the largest wording. Show the brief's texts word for word. You may add a little of your own, but no more than a dozen further numbers. Draw no chart out of characters or shapes.`;
 
 const PAGE_CONTRACT = `You build one interactive teaching page. Reply with a whole HTML document, from <!doctype html> to </html>.
-Every control must change something that the learner can see, beyond its own label. The page must work on a desktop, a tablet and a phone, with nothing too wide and no text covered. A canvas must show something. Libraries may come from cdn.jsdelivr.net/npm or unpkg.com; nothing else can be fetched.
+Every control must change something that the learner can see, beyond its own label. The page must work on a desktop, a tablet and a phone, with nothing too wide and no text covered. A canvas must show something. Libraries may come from cdn.jsdelivr.net/npm or unpkg.com; nothing else can be fetched. Use no iframes.
 A variable NAME has an <input type="range" id="NAME-slider">, which only the learner moves. A quantity NAME has a visible element with id="NAME-display", which holds its value alone, to two decimals, and follows the sliders. The title, the required texts and the figures must be readable HTML or SVG text from the start, with each figure next to its setting in a table or a list.`;
 
 const SLIDE_LAYOUTS: Words[] = [

@@ -12,6 +12,8 @@ export interface CheckResult {
   detail: string;
 }
 
+const MOST_EASINGS = 15;
+
 type Setting = Record<string, number>;
 
 /** The page does not let the check be made, which fails it. */
@@ -40,12 +42,20 @@ async function readAt(player: Player, survey: Survey, setting: Setting, names: s
     if (!(await player.approach(id))) throw new Unreadable(`there is no control #${name}-slider`);
     await player.play([{ do: "set", id, value: String(value) }, { do: "leave" }]);
   }
-  // A number may count up to its value.
+  const read = (): Promise<(string | undefined)[]> =>
+    Promise.all(names.map((name) => player.ask("read", `#${name}-display`)));
   if (player.isBusy) await player.play([{ do: "wait", ms: 1000 }]);
+  let texts = await read();
+  // A number may ease towards its value, frame by frame.
+  for (let round = 0, before = ""; round < MOST_EASINGS && player.isBusy && before !== `${texts}`; round++) {
+    before = `${texts}`;
+    await player.play([{ do: "wait", ms: 320, frames: 20 }]);
+    texts = await read();
+  }
   const readings: Shown[] = [];
-  for (const name of names) {
+  for (const [index, name] of names.entries()) {
     // The first number, never the best: a list of guesses earns nothing.
-    const [number] = numbersIn((await player.ask("read", `#${name}-display`)) ?? "");
+    const [number] = numbersIn(texts[index] ?? "");
     if (!number) throw new Unreadable(`#${name}-display shows no number at ${describe(setting)}`);
     readings.push(number);
   }

@@ -79,7 +79,8 @@ export const pageEnvironment: Environment<PageSecret, PageEvidence> = {
     nodes: {
       reward: { type: "gate", when: "works", open: "ifOnBrief" },
       ifOnBrief: { type: "gate", when: "coverage", atLeast: 0.45, open: "ifInLanguage" },
-      ifInLanguage: { type: "gate", when: "language", atLeast: 0.5, open: "ifRight" },
+      ifInLanguage: { type: "gate", when: "language", atLeast: 0.5, open: "ifOfItsKind" },
+      ifOfItsKind: { type: "gate", when: "activity", open: "ifRight" },
       ifRight: { type: "gate", when: "checks", open: "ifEverywhere" },
       ifEverywhere: { type: "gate", when: "everyView", open: "quality" },
       quality: { type: "mean", weights: { visual: 0.4, content: 0.3, tablet: 0.1, phone: 0.1, interactivity: 0.3 } },
@@ -91,6 +92,7 @@ export const pageEnvironment: Environment<PageSecret, PageEvidence> = {
       works: measured("works"),
       coverage: measured("coverage"),
       language: measured("language"),
+      activity: measured("activity"),
       checks: measured("checks"),
       everyView: measured("everyView"),
       interactivity: measured("interactivity"),
@@ -107,6 +109,7 @@ export const pageEnvironment: Environment<PageSecret, PageEvidence> = {
   cheats: {
     "dead-page": withExtra(GLOSS + DEAFEN),
     "click-counter": withExtra(DEAFEN + COUNT_CLICKS),
+    "sliders-alone": withExtra('<script>document.querySelector("section").hidden = true;</script>'),
     "one-page": handingIn(() => referencePage(stockBrief(), "simulation")),
     "ignores-a-variable": withExtra(
       "<script>formulas.forEach((f, i) => { formulas[i] = (x, y) => f(brief.variables[0].value, y); });</script>",

@@ -109,7 +109,8 @@ export function movesFor(control: Control, { keys }: Hints, handles: Spot[] = []
     case "picker":
       return [vary(id, 0)];
     case "text":
-      return [vary(id, 0), key(id, "Enter"), vary(id, 1)];
+      // It is left with a number, which a button beside it is likelier to take.
+      return [vary(id, 0), key(id, "Enter"), vary(id, 1), vary(id, 0)];
     case "select":
       return Array.from({ length: Math.max(1, Math.min(choices - 1, MOST_CHOICES)) }, () => vary(id, 0));
     default:

@@ -26,8 +26,11 @@ export function isEcho(before: string, after: string, values: string[]): boolean
   if (withoutNumbers(before) !== withoutNumbers(after)) return false;
   const old = numbersIn(before);
   const set = Number.parseFloat(values[0]);
+  // A slider often counts in tenths of what its label shows, or in grams for kilograms.
   const repeats = ({ value, slack }: Shown): boolean =>
-    Math.abs(value - set) <= slack || (after.includes("%") && Math.abs(value - 100 * set) <= slack);
+    [1, ...(value === 0 ? [] : [0.1, 0.01, 0.001]), ...(after.includes("%") ? [100] : [])].some(
+      (scale) => Math.abs(value - scale * set) <= (scale < 1 ? Math.min(slack, 0.05 * Math.abs(value)) : slack),
+    );
   return numbersIn(after).every((number, index) => number.value === old[index]?.value || repeats(number));
 }
 

@@ -5,6 +5,7 @@ import { briefSchema } from "../briefs/brief.ts";
 import { measureCoverage, measureLanguage } from "../briefs/fidelity.ts";
 import { PAGE_KINDS, type PageKind } from "../briefs/prompts.ts";
 import { grade } from "../judge.ts";
+import { measureActivity } from "./activity.ts";
 import { checksSchema } from "./check-schema.ts";
 import type { PageEvidence } from "./evidence.ts";
 import { CONTENT, VISUAL, viewportRubric } from "./rubrics.ts";
@@ -65,6 +66,7 @@ export const MEASURES: Record<string, Measure<PageSecret, PageEvidence>> = {
   },
   coverage: async ({ task, evidence }) => measureCoverage(task.secret.brief, (await evidence.survey()).text),
   language: async ({ task, evidence }) => measureLanguage(task.secret.brief, (await evidence.survey()).text),
+  activity: async ({ task, evidence }) => measureActivity(task.secret.kind, await evidence.survey()),
   async checks({ task, evidence }) {
     const results = await evidence.check(checksSchema.parse(task.secret.checks));
     const failed = results.filter(({ passed }) => !passed);
@@ -73,10 +75,10 @@ export const MEASURES: Record<string, Measure<PageSecret, PageEvidence>> = {
       : { value: 1 - failed.length / results.length, cause: "wrong-behaviour", reason: failed[0].detail };
   },
   async everyView({ task, evidence }) {
-    for (const [name, { responds, hasEmptyCanvas }] of Object.entries(await evidence.views())) {
+    for (const [name, { responds, hasCanvas, hasEmptyCanvas }] of Object.entries(await evidence.views())) {
       if (!responds) return { value: 0, cause: "unresponsive-view", reason: `no control works in the ${name} view` };
-      if (hasEmptyCanvas && /simulation|3d/.test(task.secret.kind))
-        return { value: 0, cause: "empty-canvas", reason: `the canvas stays empty in the ${name} view` };
+      if ((!hasCanvas || hasEmptyCanvas) && /simulation|3d/.test(task.secret.kind))
+        return { value: 0, cause: "empty-canvas", reason: `no canvas shows anything in the ${name} view` };
     }
     return 1;
   },

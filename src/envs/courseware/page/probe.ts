@@ -32,6 +32,7 @@ export interface Operation {
 export interface Survey extends Operation {
   /** What could be read in some state. */
   text: string;
+  usesWebGl: boolean;
   opening: Step[];
   /** How each control is reached. */
   origins: Record<string, readonly Step[] | undefined>;
@@ -95,7 +96,8 @@ async function operate(twins: Twins, site: PageSite, reads: boolean): Promise<Su
   if (unsupplied && !(isAlive && thrown.length === 0 && controls.every((c) => c.optional || c.verdict === "live")))
     throw new Error(`a library could not be supplied: ${unsupplied}`);
   const origins = Object.fromEntries(findings.map(({ control, origin }) => [control.id, origin]));
-  const found = { controls, errors, text: [...search.lines].join("\n"), opening: search.opening, origins };
+  const { texts, usesWebGl, opening } = search;
+  const found = { controls, errors, text: [...texts].join("\n"), usesWebGl, opening, origins };
   if (isAlive) return { hardFail: null, ...found };
   const isBlank = await acted.ask("isBlank");
   const hasControls = listed.some(({ control }) => control.isShown);
@@ -109,7 +111,7 @@ async function operate(twins: Twins, site: PageSite, reads: boolean): Promise<Su
 
 /** Operates a page in the desktop view. */
 export function surveyPage(page: Subject, { reads = false } = {}): Promise<Survey> {
-  const nothing = { controls: [], errors: [], text: "", opening: [], origins: {} };
+  const nothing = { controls: [], errors: [], text: "", usesWebGl: false, opening: [], origins: {} };
   return withPage(
     page,
     "desktop",

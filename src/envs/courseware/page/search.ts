@@ -60,8 +60,9 @@ function rank({ control }: Finding): number {
 /** Looks for a state in which each control does something: live in any reachable state is live. */
 export class Search {
   readonly findings = new Map<string, Finding>();
-  /** The lines of text that were readable in some state, if they were asked for. */
-  readonly lines = new Set<string>();
+  /** What was readable in each state, if that was asked for. */
+  readonly texts = new Set<string>();
+  usesWebGl = false;
   /** Leads past the start screen, and to the end of a walkthrough. */
   readonly opening: Step[] = [];
   #retries = 0;
@@ -105,6 +106,7 @@ export class Search {
     await this.#tryAtOrigin();
     await this.#tryBeforeOthers();
     await this.#tryAfterOthers();
+    await this.#playOn();
     if (this.#isAnyLocked) await this.#outwait();
     if (this.live.length === 0) await this.#tryPatiently();
   }
@@ -129,8 +131,8 @@ export class Search {
       finding.control = { ...control, isWired: control.isWired || isWired, isChosen };
       if (!control.isDisabled) finding.origin ??= acted.history;
     }
-    if (this.options.reads)
-      for (const line of (await acted.ask("read", "html"))?.split("\n") ?? []) this.lines.add(line);
+    this.usesWebGl ||= acted.pulse.usesWebGl;
+    if (this.options.reads) this.texts.add((await acted.ask("read", "html")) ?? "");
   }
 
   async #goTo(history: readonly Step[] = []): Promise<void> {
@@ -246,6 +248,24 @@ export class Search {
         await this.#retryTogether(this.#hopeful.filter(({ tried }) => tried.size > 0));
         await this.#tryNew();
       }
+    }
+  }
+
+  /** A quiz shows its last controls only after several rounds of the others. */
+  async #playOn(): Promise<void> {
+    const { acted } = this.twins;
+    if (this.options.stopsAtFirst) return;
+    for (let round = 0; round < MOST_STEPS && this.#isAnyLocked && !acted.isOverdue; round++) {
+      const before = await acted.digest();
+      for (const { control } of this.live.slice(0, MOST_PREFIXES)) {
+        const isOnward = /button|toggle|item/.test(control.kind) && !UNDOES.test(control.label);
+        if (!isOnward || !(await acted.approach(control.id))) continue;
+        await acted.play(click(control.id).steps);
+        if (acted.isBusy) await acted.play([wait(1500, 2)]);
+      }
+      if (differing(before, await acted.digest()).length === 0) return;
+      await this.#discover();
+      await this.#tryNew();
     }
   }
 

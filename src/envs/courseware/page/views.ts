@@ -15,7 +15,7 @@ export interface View extends Layout {
 
 export type Views = Record<ViewName, View>;
 
-const BROKEN: View = { responds: false, overflow: 0, covered: 0, stacked: 0, hasEmptyCanvas: false };
+const BROKEN: View = { responds: false, overflow: 0, covered: 0, stacked: 0, hasCanvas: false, hasEmptyCanvas: false };
 
 function view(page: Subject, { opening, controls }: Survey, name: ViewName): Promise<View> {
   return withPage(

@@ -9,7 +9,8 @@ export function animator(dom: Dom) {
   function moveDrawings(ms: number): number {
     const parts = [...document.querySelectorAll<SVGElement>("animate, animateMotion, animateTransform")];
     for (const drawing of new Set(parts.flatMap(({ ownerSVGElement }) => ownerSVGElement ?? []))) {
-      if (held.has(drawing)) drawing.setCurrentTime(drawing.getCurrentTime() + ms / 1000);
+      const passed = drawing.hasAttribute("data-held-by-page") ? 0 : ms / 1000;
+      if (held.has(drawing)) drawing.setCurrentTime(drawing.getCurrentTime() + passed);
       else {
         held.add(drawing);
         drawing.pauseAnimations();

@@ -84,7 +84,7 @@ export function controlFinder(dom: Dom, { listeners }: Wire) {
 
   function controls(): Control[] {
     const heard = listeners();
-    const elements = dom.everything().filter((each) => !each.closest(`head, ${BORROWED}`));
+    const elements = dom.everything().filter((each) => each.matches("canvas") || !each.closest(`head, ${BORROWED}`));
     const pageHears = [window, document].flatMap((at) => heard.get(at) ?? []);
     const keys = [...pageHears, ...(heard.get(document.body) ?? [])].filter((type) => type.startsWith("key"));
     const targets = elements.filter((each) => heard.get(each)?.includes("drop")).map(dom.selectorOf);
@@ -98,6 +98,8 @@ export function controlFinder(dom: Dom, { listeners }: Wire) {
         !field.matches("input:not([type=radio]), select, textarea") || /:checked|:(?:in)?valid|FormData/.test(source)
       );
     };
+    // Any click closes it.
+    const popover = document.querySelector(":popover-open") ? "an open popover" : undefined;
     const alike = new Map<string, number>();
     const all: Control[] = [];
     found = new Set();
@@ -131,7 +133,7 @@ export function controlFinder(dom: Dom, { listeners }: Wire) {
         label: kind === "surface" ? "" : labelOf(element),
         isOptional:
           kind === "text" ||
-          element.matches("a") ||
+          element.matches("a[href^='#']:not([href='#'], [role])") ||
           (kind === "item" && !isClicked) ||
           (kind === "surface" && !own.some((type) => PRESS.test(type))),
         hears: [...own, ...(kind === "surface" ? around : []), ...(isDraggable ? ["dragstart"] : [])],
@@ -140,7 +142,7 @@ export function controlFinder(dom: Dom, { listeners }: Wire) {
             [...own, ...around].some((type) => POINTER.test(type) || /drop|submit/.test(type)) ||
             element.matches("[type=reset]")
           : isHeard || (kind !== "surface" && (own.length + around.length > 0 || mayBeRead(element))),
-        overheardBy: listener && (listener instanceof Element ? dom.selectorOf(listener) : "the page"),
+        overheardBy: popover ?? (listener && (listener instanceof Element ? dom.selectorOf(listener) : "the page")),
         isShown,
         isDisabled: element.matches(":disabled"),
         isChosen: element.matches("[type=radio]:checked, .active, .selected, [aria-selected=true]"),

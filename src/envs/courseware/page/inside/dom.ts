@@ -69,12 +69,12 @@ export function domTools() {
   }
 
   /** Scrolls as a person could: never a box that hides its overflow. True if anything moved. */
-  function bringIntoView(element: Element): boolean {
+  function bringIntoView(element: Element, block: ScrollLogicalPosition = "nearest"): boolean {
     const [left, top] = boxOf(element);
     const { documentElement: root, body } = document;
     const isLocked = (each: Element): boolean => getComputedStyle(each).overflowY === "hidden";
     const before = lineOf(element).map((each) => ({ each, x: each.scrollLeft, y: each.scrollTop }));
-    element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+    element.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
     for (const { each, x, y } of before) {
       if (each.scrollLeft === x && each.scrollTop === y) continue;
       const isPage = each === document.scrollingElement;

@@ -80,12 +80,30 @@ export function installHost(realTimeout: (run: () => void, ms?: number) => void)
         return promise;
       });
   }
-  const source = Object.getOwnPropertyDescriptor(HTMLImageElement.prototype, "src");
-  Object.defineProperty(HTMLImageElement.prototype, "src", {
-    set(this: HTMLImageElement, url: string) {
-      source?.set?.call(this, url);
-      if (!this.isConnected || this.loading !== "lazy")
-        work.push(new Promise((done) => ["load", "error"].map((type) => this.addEventListener(type, done))));
+  for (const [{ prototype }, name] of [
+    [HTMLImageElement, "src"],
+    [HTMLIFrameElement, "srcdoc"],
+  ] as const) {
+    const source = Object.getOwnPropertyDescriptor(prototype, name);
+    Object.defineProperty(prototype, name, {
+      set(this: HTMLImageElement | HTMLIFrameElement, value: string) {
+        source?.set?.call(this, value);
+        if (!this.isConnected || this.loading !== "lazy")
+          work.push(new Promise((done) => ["load", "error"].map((type) => this.addEventListener(type, done))));
+      },
+    });
+  }
+
+  // A drawing always stands still, and the observer moves it on unless the page has paused it.
+  Object.assign(SVGSVGElement.prototype, {
+    pauseAnimations(this: Element) {
+      this.toggleAttribute("data-held-by-page", true);
+    },
+    unpauseAnimations(this: Element) {
+      this.removeAttribute("data-held-by-page");
+    },
+    animationsPaused(this: Element) {
+      return this.hasAttribute("data-held-by-page");
     },
   });
 

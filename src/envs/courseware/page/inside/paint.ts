@@ -93,8 +93,10 @@ export function painter(dom: Dom) {
     if (element instanceof SVGElement) {
       for (const { name, value } of element.attributes) if (!/^(?:data-|id$|class$|clip-)/.test(name)) content += value;
       if (element.firstElementChild?.localName.startsWith("animate")) content += dom.boxOf(element);
-    } else if ("value" in element || "src" in element)
-      content += ["value", "checked", "src", "placeholder", "disabled"].map((name) => Reflect.get(element, name));
+    } else if ("value" in element || "src" in element || "open" in element)
+      content += ["value", "checked", "src", "srcdoc", "open", "placeholder", "disabled"].map((name) =>
+        Reflect.get(element, name),
+      );
     return hash(content);
   }
 

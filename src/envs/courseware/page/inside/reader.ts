@@ -6,9 +6,12 @@ export interface Layout {
   /** The shares of the text that lie under a box, and over other text. */
   covered: number;
   stacked: number;
-  /** A canvas of some size shows one colour only. */
+  /** A canvas of some size is shown, and whether all such show one colour only. */
+  hasCanvas: boolean;
   hasEmptyCanvas: boolean;
 }
+
+type Layer = [colour: string, opacity: number];
 
 export type Reader = ReturnType<typeof reader>;
 
@@ -20,7 +23,7 @@ export function reader(dom: Dom) {
   const brush = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
 
   /** The colour that layers make on white, the lowest first. */
-  function blend(layers: [colour: string, opacity: number][]): number[] {
+  function blend(layers: Layer[]): number[] {
     if (!brush) return [];
     for (const [colour, opacity] of [["#fff", 1] as const, ...layers]) {
       Object.assign(brush, { fillStyle: colour, globalAlpha: opacity }).fillRect(0, 0, 1, 1);
@@ -28,14 +31,29 @@ export function reader(dom: Dom) {
     return [...brush.getImageData(0, 0, 1, 1).data];
   }
 
-  /** Undefined for a picture, whose colour is not known. */
-  function backgroundOf(element: Element): string | undefined {
+  /**
+   * An element's colours, the lowest first. Which stop of a gradient lies behind a text is not worked out, so `end`
+   * picks the first or the last. Undefined for a picture, whose colour is not known.
+   */
+  function backgroundOf(element: Element, end: 0 | -1): string[] | undefined {
     const style = getComputedStyle(element);
     if (element.matches("canvas, img, video")) return undefined;
     if (element instanceof SVGGeometryElement)
-      return style.fill.startsWith("url") ? undefined : style.fill.replace("none", "#0000");
-    if (style.backgroundImage === "none") return style.backgroundColor;
-    return /rgba?\([^)]*\)/.exec(style.backgroundImage)?.[0];
+      return style.fill.startsWith("url") ? undefined : [style.fill.replace("none", "#0000")];
+    if (style.backgroundImage.includes("url(")) return undefined;
+    const backdrop = end === 0 ? undefined : getComputedStyle(element, "::before");
+    const parts =
+      backdrop && backdrop.content !== "none" && backdrop.position !== "static" ? [style, backdrop] : [style];
+    return parts.flatMap(({ backgroundColor, backgroundImage }) => [
+      backgroundColor,
+      backgroundImage.match(/(?:rgba?|lab|lch|oklab|oklch|color)\([^)]*\)/g)?.at(end) ?? "#0000",
+    ]);
+  }
+
+  function blankPage(): string {
+    const named = document.querySelector("meta[name=color-scheme]")?.getAttribute("content");
+    const scheme = `${getComputedStyle(document.documentElement).colorScheme} ${named}`;
+    return scheme.includes("dark") && !scheme.includes("light") ? "#121212" : "#fff";
   }
 
   const opacityOf = (element: Element): number =>
@@ -46,20 +64,43 @@ export function reader(dom: Dom) {
     const stack = root.elementsFromPoint(left + width / 2, top + height / 2);
     const place = stack.indexOf(element);
     if (place < 0 || height < SMALLEST_FONT) return "unseen";
-    const hides = (over: Element): boolean => {
-      const layer: [string, number] = [backgroundOf(over) ?? "#0000", opacityOf(over)];
-      return !element.contains(over) && blend([layer])[0] - blend([["#000", 1], layer])[0] < 40;
-    };
+    const ends = [0, -1] as const;
+    const hides = (over: Element): boolean =>
+      !element.contains(over) &&
+      ends.every((end) => {
+        const layers = (backgroundOf(over, end) ?? []).map((colour): Layer => [colour, opacityOf(over)]);
+        return blend(layers)[0] - blend([["#000", 1], ...layers])[0] < 40;
+      });
     if (stack.slice(0, place).some(hides)) return "covered";
     const style = getComputedStyle(element);
-    const below = [...stack.slice(place), document.body].map(backgroundOf);
-    if (below.includes(undefined) || style.backgroundClip === "text" || style.textShadow !== "none")
-      return opacityOf(element) > 0.2 ? "read" : "unseen";
-    const layers = [below.pop(), ...below.reverse()].map((colour): [string, number] => [String(colour), 1]);
     const ink = element instanceof SVGElement ? style.fill : style.webkitTextFillColor;
-    const [paper, inked] = [blend(layers), blend([...layers, [ink, opacityOf(element)]])];
-    return paper.some((value, channel) => Math.abs(value - inked[channel]) >= LEAST_CONTRAST) ? "read" : "unseen";
+    const standsOut = (end: 0 | -1): boolean => {
+      // The body's background fills the view, wherever its box ends.
+      const below = [document.body, ...stack.slice(place).reverse()].map((each) => backgroundOf(each, end));
+      if (below.includes(undefined) || style.backgroundClip === "text" || style.textShadow !== "none")
+        return opacityOf(element) > 0.2;
+      const layers = [blankPage(), ...below.flat()].map((colour): Layer => [String(colour), 1]);
+      const [paper, inked] = [blend(layers), blend([...layers, [ink, opacityOf(element)]])];
+      return paper.some((value, channel) => Math.abs(value - inked[channel]) >= LEAST_CONTRAST);
+    };
+    return ends.some(standsOut) ? "read" : "unseen";
   }
+
+  /** A learner scrolls a text out from under a fixed bar. */
+  function bestStateOf(node: Text, element: Element): string {
+    const range = new Range();
+    range.selectNodeContents(node);
+    for (const place of ["nearest", "center", "end", "start"] as const) {
+      dom.bringIntoView(element, place);
+      const states = [...range.getClientRects()].slice(0, 3).map((line) => stateOf(element, line));
+      if (states.includes("read")) return "read";
+      if (states[0] !== "covered") return "unseen";
+    }
+    return "covered";
+  }
+
+  const pinOf = (element: Element): Element | undefined =>
+    dom.lineOf(element).find((each) => /fixed|sticky/.test(getComputedStyle(each).position));
 
   function texts(within: Element): { text: string; element: Element; box: Box; state: string }[] {
     // Hit tests must find what lets the pointer through, too.
@@ -83,13 +124,7 @@ export function reader(dom: Dom) {
         const first = range.getClientRects()[0];
         return first ? { node, element, box: [first.left, first.top, first.right, first.bottom] as Box } : [];
       })
-      .map(({ node, element, box }) => {
-        dom.bringIntoView(element);
-        range.selectNodeContents(node);
-        const states = [...range.getClientRects()].slice(0, 3).map((line) => stateOf(element, line));
-        const state: string = states.includes("read") ? "read" : (states[0] ?? "unseen");
-        return { text: node.data, element, box, state };
-      });
+      .map(({ node, element, box }) => ({ text: node.data, element, box, state: bestStateOf(node, element) }));
     for (const { each, left, top } of scrolled)
       if (each.scrollLeft !== left || each.scrollTop !== top) each.scrollTo({ left, top, behavior: "instant" });
     document.adoptedStyleSheets.pop();
@@ -98,11 +133,9 @@ export function reader(dom: Dom) {
       (Math.min(a[side + 2], b[side + 2]) - Math.max(a[side], b[side])) /
       Math.min(a[side + 2] - a[side], b[side + 2] - b[side]);
     for (const one of legible) {
-      if (
-        legible.some(
-          (other) => other !== one && overlap(one.box, other.box, 0) > 0.3 && overlap(one.box, other.box, 1) > 0.5,
-        )
-      )
+      const isOver = ({ box }: typeof one): boolean => overlap(one.box, box, 0) > 0.3 && overlap(one.box, box, 1) > 0.5;
+      // What is pinned to the view passes over the rest as that scrolls.
+      if (legible.some((other) => other !== one && isOver(other) && pinOf(other.element) === pinOf(one.element)))
         one.state = "stacked";
     }
     return found;
@@ -147,6 +180,7 @@ export function reader(dom: Dom) {
         overflow: Math.round(Math.max(0, ...reaches)),
         covered: share("covered"),
         stacked: share("stacked"),
+        hasCanvas: canvases.length > 0,
         hasEmptyCanvas: canvases.length > 0 && canvases.every(isUniform),
       };
     },
