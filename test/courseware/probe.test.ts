@@ -122,6 +122,44 @@ test.each([
     ),
   ],
   [
+    "what the browser does without a script",
+    "more glossary",
+    "noop",
+    page(
+      `<details><summary id="more">More</summary>Bare text</details><button id="glossary" popovertarget="tip">Terms</button>
+      <div id="tip" popover>A term</div>${buttons("noop")}`,
+    ),
+  ],
+  [
+    "a drawing that animates itself",
+    "toggle",
+    "noop",
+    page(
+      `<svg id="art"><circle r="12" cy="50"><animate attributeName="cx" to="280" dur="3s" repeatCount="indefinite"/></circle></svg>${buttons("toggle", "noop")}`,
+      `$("toggle").onclick = () => $("art")[$("art").animationsPaused() ? "unpauseAnimations" : "pauseAnimations"](); $("noop").onclick = () => {};`,
+    ),
+  ],
+  [
+    "a preview in a frame, an answer that must be a number, and a label in other units",
+    "preview go answer",
+    "grams",
+    page(
+      `${buttons("preview", "go")}<iframe id="frame"></iframe><input id="answer"><input id="grams" type="range" min="1000" max="9000" step="100"><b id="kg">5.0 kg</b>`,
+      `$("preview").onclick = () => $("frame").srcdoc = "<h1>Hello</h1>"; $("go").onclick = () => parseInt($("answer").value) && say("Too low");
+      $("grams").oninput = (e) => $("kg").textContent = (e.target.value / 1000).toFixed(1) + " kg";`,
+    ),
+  ],
+  [
+    "the end of a quiz",
+    "pick submit again",
+    "",
+    page(
+      `${buttons("pick", "submit")}<button id="again" hidden>Again</button>`,
+      `let round = 0, picked; $("pick").onclick = () => say(picked = "Picked"); $("again").onclick = () => say("Over");
+      $("submit").onclick = () => { if (picked) say("Round " + ++round); picked = ""; $("again").hidden = round < 5; };`,
+    ),
+  ],
+  [
     "options that show only on Run, the chosen one too",
     "add times run",
     "",
@@ -242,6 +280,15 @@ test("checks read what is shown", async () => {
   expect(await results(pendulum("2 * L"))).toEqual([false, true, false]);
   expect(await results(pendulum("2"))).toEqual([false, false, false]);
   expect(await results(pendulum("2 * Math.sqrt(L)", "color:#fefefe"))).toEqual([false, false, false]);
+});
+
+test("a check waits for a number that eases towards its value", async () => {
+  const html = page(
+    '<input id="x-slider" type="range"><b id="y-display"></b>',
+    'let y = 0; (function ease() { y += ($("x-slider").value - y) / 15; $("y-display").textContent = y.toFixed(1); requestAnimationFrame(ease); })();',
+  );
+  const checks = [{ type: "formula", read: "y", formula: "x", at: [{ x: 90 }, { x: 10 }] }];
+  expect((await probeText(html, { checks })).checks).toMatchObject([{ passed: true }]);
 });
 
 test("views measure overflow, and find controls that a phone loses", async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { measureLanguage } from "../../src/envs/courseware/briefs/fidelity.ts";
+import { figuresLacking, measureLanguage } from "../../src/envs/courseware/briefs/fidelity.ts";
 import { findPage } from "../../src/envs/courseware/page/evidence.ts";
 import { audit, generate, loadEnvironments, say, score } from "../../src/index.ts";
 import { collect } from "../support/tools.ts";
@@ -35,6 +35,26 @@ test.each([
   const [{ reward, notes }] = await scoreAll(tasks, pages.cheats[name]);
   expect(reward).toBe(0);
   expect(Object.values(notes).map((note) => note.cause)).toContain(cause);
+});
+
+const DARK = "body,section,.note,.result{color:#eee;background:none}";
+test.each([
+  ["a dark scheme", `<style>html{color-scheme:dark}${DARK}</style>`],
+  ["a glow on a dark page", `<style>${DARK}body{background:radial-gradient(#ffffff11,transparent) #101828}</style>`],
+  [
+    "a fixed bar",
+    '<p style="height:200px"></p><p style="position:fixed;inset:auto 0 0;height:120px;margin:0;background:#ccc">12 34</p>',
+  ],
+])("%s costs a sound page nothing", async (_, extra) => {
+  const tasks = await collect(generate({ env: pages, count: 1, set: { kind: "game" } }));
+  const response = replyOf(pages.reference, tasks[0]).response.replace("</body>", `${extra}</body>`);
+  expect(await collect(score({ tasks, responses: [{ task: tasks[0].id, response }] }))).toMatchObject([{ reward: 1 }]);
+});
+
+test("figures count where they are paired with their settings, whichever way the table runs", () => {
+  const brief = { level: 1, figures: [1, 2, 3].map((at) => ({ at, value: 10 * at })) };
+  const lacking = (text) => figuresLacking(brief, text).length;
+  expect(["1 10 2 20 3 30", "1 2 3 10 20 30", "1 30 2 20 3 10", "10 20 30"].map(lacking)).toEqual([0, 0, 2, 3]);
 });
 
 /** Gives every dimension the same grade, as far as its scale goes. */

@@ -1,8 +1,9 @@
-import { click, drag, enter, type Hints, isField, type Move, movesFor, stroke } from "./gestures.ts";
+import { click, drag, enter, type Hints, isField, type Move, movesFor } from "./gestures.ts";
 import type { Spot } from "./inside/aim.ts";
 import type { Control } from "./inside/controls.ts";
 import { differing } from "./leads.ts";
 import { FRAME_MS, type Step } from "./player.ts";
+import { followUpsAmong, leadsOn, rank, starts, stepsOn } from "./roles.ts";
 import { runTrial, type Wait } from "./trial.ts";
 import type { Twins } from "./twins.ts";
 
@@ -22,10 +23,6 @@ export interface Finding {
   marksItself?: boolean;
 }
 
-const STARTS = /start|begin|play|launch|enter|\brun\b|\bgo\b|开始|启动|进入|运行|播放/i;
-const STEPS = /next|step|continue|下一|继续/i;
-const UNDOES = /reset|restart|clear|again|^\W*(?:pause|stop)|重置|重新|清|暂停|停止/i;
-
 const wait = (ms: number, frames?: number): Wait => ({ do: "wait", ms, frames });
 const FIRST_WAITS = [wait(450), wait(2000)];
 const RETRY_WAITS = [wait(450, 5)];
@@ -39,23 +36,7 @@ const HANDLES = { usual: 10, last: 60 };
 const MOST_RETRIES = 80;
 
 const inputsIn = (history: readonly Step[]): string => JSON.stringify(history.filter((step) => step.do !== "wait"));
-const starts = ({ kind, id, label }: Control): boolean =>
-  kind === "button" && STARTS.test(`${label} ${id.includes(" ") ? "" : id}`) && !UNDOES.test(`${label} ${id}`);
-
 const firstOnly = (moves: Move[]): Move[] => moves.slice(0, 1);
-const followUp = (name: string, steps: Step[]): Move => ({
-  name: `its use and ${name}`,
-  steps: [...steps, ...RETRY_WAITS],
-  isShared: true,
-});
-
-/** The order of a walk: what undoes or restores comes after what it could undo. */
-function rank({ control }: Finding): number {
-  if (starts(control)) return 0;
-  if (!control.isWired) return 5;
-  if (control.kind === "surface") return 4;
-  return UNDOES.test(control.label) ? 3 : control.isChosen ? 2 : 1;
-}
 
 /** Looks for a state in which each control does something: live in any reachable state is live. */
 export class Search {
@@ -105,7 +86,9 @@ export class Search {
     if (this.live.length === 0 || this.#pending.some(({ wasReached }) => !wasReached)) await this.#outwait();
     await this.#tryAtOrigin();
     await this.#tryBeforeOthers();
+    const known = this.live.length;
     await this.#tryAfterOthers();
+    if (this.live.length > known) await this.#tryBeforeOthers();
     await this.#playOn();
     if (this.#isAnyLocked) await this.#outwait();
     if (this.live.length === 0) await this.#tryPatiently();
@@ -143,7 +126,9 @@ export class Search {
   /** Walks on through the controls that have had no trial, keeping the state that each leaves. */
   async #tryNew(): Promise<void> {
     for (;;) {
-      const fresh = this.#pending.filter(({ tried }) => tried.size === 0).sort((a, b) => rank(a) - rank(b));
+      const fresh = this.#pending
+        .filter(({ tried }) => tried.size === 0)
+        .sort((a, b) => rank(a.control) - rank(b.control));
       if (fresh.length === 0) return;
       for (const finding of fresh) await this.#try(finding, FIRST_WAITS);
       // Those that the walk has hidden or locked are met where they were first seen.
@@ -174,19 +159,7 @@ export class Search {
    * and one by one only if that shows.
    */
   async #tryBeforeOthers(): Promise<void> {
-    const live = this.live.map(({ control }) => control);
-    const buttons = live
-      .filter(({ kind }) => kind === "button" || kind === "item")
-      .sort((a, b) => +UNDOES.test(a.label) - +UNDOES.test(b.label))
-      .slice(0, MOST_PREFIXES)
-      .map((button) => {
-        const { steps } = click(button.id);
-        return followUp(`a click on ${button.id}`, starts(button) ? [...steps, wait(2000, 5)] : steps);
-      });
-    const strokes = live
-      .filter(({ kind, id }) => kind === "surface" && id !== "body")
-      .slice(0, 2)
-      .map(({ id }) => followUp(`a stroke on ${id}`, stroke(id)));
+    const { strokes, buttons } = followUpsAmong(this.live.map(({ control }) => control));
     const inputs = this.#hopeful.filter(({ control, wasReached, marksItself }) => {
       const isChoice = this.#isPlainlyTried(control) && (marksItself || strokes.length > 0);
       return wasReached && (isField(control) || isChoice);
@@ -206,7 +179,7 @@ export class Search {
     };
     const changed = (some: Finding[]): Move[] => [
       ...(some.length === 1 ? unchoose(some[0]) : []),
-      ...some.toSorted((a, b) => rank(b) - rank(a)).map(use),
+      ...some.toSorted((a, b) => rank(b.control) - rank(a.control)).map(use),
       ...strokes,
       ...buttons,
     ];
@@ -258,8 +231,7 @@ export class Search {
     for (let round = 0; round < MOST_STEPS && this.#isAnyLocked && !acted.isOverdue; round++) {
       const before = await acted.digest();
       for (const { control } of this.live.slice(0, MOST_PREFIXES)) {
-        const isOnward = /button|toggle|item/.test(control.kind) && !UNDOES.test(control.label);
-        if (!isOnward || !(await acted.approach(control.id))) continue;
+        if (!leadsOn(control) || !(await acted.approach(control.id))) continue;
         await acted.play(click(control.id).steps);
         if (acted.isBusy) await acted.play([wait(1500, 2)]);
       }
@@ -353,7 +325,7 @@ export class Search {
     }
     await this.#discover();
     if (control.kind === "select") await this.#repeat(moves.slice(1));
-    else if (control.kind === "button" && STEPS.test(control.label)) {
+    else if (stepsOn(control)) {
       const played = await this.#repeat(Array(MOST_STEPS).fill(click(control.id)));
       this.opening.push(...click(control.id).steps, ...played);
     }
