@@ -57,6 +57,7 @@ export const responseSchema = z
       endingSchema.optional(),
     ),
     finish_reason: z.unknown().optional(),
+    truncated: z.boolean().nullish(),
     status: z.unknown().optional(),
     error: z.unknown().optional(),
     usage: z.object({ inputTokens: z.number().min(0), outputTokens: z.number().min(0) }).catch(noUsage),
@@ -73,10 +74,11 @@ type Checked = Transcript & { index: number };
 
 /** The transcript of a line, and how it ended. A request that failed is a fault, and no empty reply. */
 export function transcriptOf(given: z.infer<typeof responseSchema>, sample: number): Transcript {
-  const { response, status, error, finish_reason, policy, usage } = given;
+  const { response, status, error, truncated, policy, usage } = given;
   const messages = typeof response === "string" || !given.messages ? [say(response ?? "")] : given.messages;
   const isFault = status === "unscored" || Boolean(error && !response && !given.messages);
-  const ending = given.ending ?? (isFault ? "fault" : lookup(PROVIDERS_ENDINGS, String(finish_reason)));
+  const finish = truncated ? "length" : String(given.finish_reason);
+  const ending = given.ending ?? (isFault ? "fault" : lookup(PROVIDERS_ENDINGS, finish));
   const last = messages.at(-1);
   if (ending === "token-limit" && last?.role === "assistant") last.truncated = true;
   const cause = typeof error === "string" ? error : (JSON.stringify(error) ?? "unknown");
