@@ -21,7 +21,7 @@ test("/score gives the rollouts that score gives, one or many, as its OpenAPI do
   expect(expected.map(({ reward }) => reward)).toEqual([1, 0, 0, null]);
   expect((await post("/score", responses)).body).toEqual(expected);
   expect((await post("/score", responses[0])).body).toEqual(expected[0]);
-  expect((await post("/score", { ...responses[0], truncated: true })).body).toEqual(expected[2]);
+  expect((await post("/score", { ...responses[0], truncated: true })).body).toEqual({ ...expected[2], sample: 0 });
   expect((await post("/score", [])).body).toEqual([]);
   expect([await metric("gymsmith_rollouts_total"), await metric("gymsmith_reward_sum")]).toEqual([6, 2]);
 
