@@ -150,6 +150,15 @@ test.each([
     ),
   ],
   [
+    "the cells of a board",
+    "cell",
+    "",
+    page(
+      `<style>i{display:inline-block;width:30px;height:30px;background:#ccc}</style><div><i id="cell"></i>${"<i></i>".repeat(8)}</div>`,
+      '$("cell").onclick = (e) => e.target.style.background = "#000";',
+    ),
+  ],
+  [
     "the end of a quiz",
     "pick submit again",
     "",

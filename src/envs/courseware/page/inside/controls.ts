@@ -74,6 +74,11 @@ export function controlFinder(dom: Dom, { listeners }: Wire) {
     return isBoard ? "surface" : listens ? "item" : undefined;
   }
 
+  /** What a cell of a board shows is the page's content, and no mere state of a control. */
+  const isCell = (element: Element): boolean =>
+    Math.abs(element.clientWidth - element.clientHeight) < 4 &&
+    (element.matches("td") || Number(element.parentElement?.childElementCount) >= 9);
+
   function labelOf(element: Element): string {
     const named = "labels" in element ? (element.labels as NodeList | null)?.[0] : undefined;
     const text = (named ?? element).textContent?.trim() || element.getAttribute("aria-label") || "";
@@ -148,7 +153,7 @@ export function controlFinder(dom: Dom, { listeners }: Wire) {
         isChosen: element.matches("[type=radio]:checked, .active, .selected, [aria-selected=true]"),
         isPlain:
           kind === "item"
-            ? element instanceof HTMLElement && height < 60 && width < 300 && !isMoved
+            ? element instanceof HTMLElement && height < 60 && width < 300 && !isMoved && !isCell(element)
             : kind !== "surface",
         targets: targets.slice(0, 4),
         choices: element instanceof HTMLSelectElement ? element.length : 0,
