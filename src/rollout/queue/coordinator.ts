@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { Queue } from "bullmq";
 import type { Redis } from "ioredis";
 import { InputError, isInterruption, quote, StopError } from "../../core/errors.ts";
@@ -20,7 +19,6 @@ import { type RedisLink, resultsOf } from "./redis.ts";
 const ROUND_SECONDS = 0.5;
 const LEASE_SECONDS = 30;
 const PATIENCE_MS = 5000;
-const BURST = 32;
 
 interface Awaited extends Assignment {
   /** Redis has confirmed its job. */
@@ -48,9 +46,7 @@ export class Coordinator {
   readonly #awaited = new Map<string, Awaited>();
   /** Replies that came after an earlier start had ended. */
   readonly #inherited = new Map<string, Reply>();
-  /** Awaited before a job is queued. */
-  #turn: Promise<void>;
-  #played = 0;
+  readonly #begun: Promise<void>;
   #stop: unknown;
   /** When to see whether there is any worker. */
   #inquiry = performance.now() + PATIENCE_MS;
@@ -74,8 +70,8 @@ export class Coordinator {
     this.#listener.on("error", () => {});
     if (isCapped(plan.caps)) this.#ledger = sharedLedger(link.redis, this.#keys.spent(this.#lease.start), plan.spent);
     options.signal?.addEventListener("abort", this.#interrupt);
-    this.#turn = this.#review();
-    this.#turn.then(() => this.#listen()).catch(this.#fail);
+    this.#begun = this.#review();
+    this.#begun.then(() => this.#listen()).catch(this.#fail);
   }
 
   play(assignment: Assignment): Promise<Rollout> {
@@ -91,9 +87,7 @@ export class Coordinator {
         if (inherited) this.#settle(awaited, inherited);
         if (this.#awaited.has(id)) await this.#submit(id, awaited);
       };
-      // In bursts, so that workers start on the first jobs while the rest are being packed.
-      if (++this.#played % BURST === 0) this.#turn = this.#turn.then(() => sleep(1));
-      this.#turn.then(begin).catch(this.#fail);
+      this.#begun.then(begin).catch(this.#fail);
     });
   }
 
