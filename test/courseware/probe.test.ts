@@ -150,6 +150,18 @@ test.each([
     ),
   ],
   [
+    "settings of a sound, and a field that only a wrong answer reads",
+    "wave volume reveal",
+    "",
+    page(
+      `<select id="wave"><option>sine<option>square</select><input id="volume" type="range"><input id="reveal" type="checkbox">
+      <input id="answer">${buttons("play", "check")}`,
+      `$("play").onclick = () => { const c = new AudioContext(), o = c.createOscillator(), g = c.createGain();
+        o.type = $("wave").value; g.gain.value = $("volume").value / 100; o.connect(g).connect(c.destination); o.start(); o.stop(1); };
+      $("check").onclick = () => say(!$("answer").value ? "Empty" : $("reveal").checked ? "It is Rome" : "Wrong"); $("answer").oninput = () => {};`,
+    ),
+  ],
+  [
     "the cells of a board",
     "cell",
     "",

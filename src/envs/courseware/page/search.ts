@@ -177,11 +177,17 @@ export class Search {
       const rival = alike[alike.indexOf(finding) + 1] ?? alike.at(-2);
       return finding.control.isChosen && rival ? [{ ...use(rival), isShared: true }] : [];
     };
+    /** An option of a quiz may matter only once there is an answer. */
+    const answer = (some: Finding[]): Move[] => {
+      const field = [...this.findings.values()].find((each) => each.control.kind === "text" && !some.includes(each));
+      return field ? [{ ...use(field), isShared: true }, ...buttons.slice(0, 2)] : [];
+    };
     const changed = (some: Finding[]): Move[] => [
       ...(some.length === 1 ? unchoose(some[0]) : []),
       ...some.toSorted((a, b) => rank(b.control) - rank(a.control)).map(use),
       ...strokes,
       ...buttons,
+      ...answer(some),
     ];
     if (buttons.length + strokes.length === 0 || inputs.length === 0) return;
     if (inputs.length === 1 || (await shows(inputs, changed(inputs))))

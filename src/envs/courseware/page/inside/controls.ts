@@ -96,9 +96,10 @@ export function controlFinder(dom: Dom, { listeners }: Wire) {
     // biome-ignore lint/performance/useDomNodeTextContent: the text of scripts is no promise.
     const isPromised = (): boolean => PROMISE.test(document.body?.innerText ?? "");
     let source: string | undefined;
-    /** By a selector, with its form or through a rival option, none of which is noted. */
+    /** By a selector, with its form, through a rival option, or in a branch that has not run yet. */
     const mayBeRead = (field: Element): boolean => {
       source ??= [...document.querySelectorAll("script, style")].map(({ textContent }) => textContent).join();
+      if (field.id && ['"', "'", "#"].some((mark) => source?.includes(mark + field.id))) return true;
       return (
         !field.matches("input:not([type=radio]), select, textarea") || /:checked|:(?:in)?valid|FormData/.test(source)
       );

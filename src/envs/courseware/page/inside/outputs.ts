@@ -22,25 +22,42 @@ export function installOutputs({ tap }: Host): () => string[] {
   const wires = new WeakMap<object, unknown[]>();
   const peaks = new WeakMap<object, number>();
   const started = new Set<AudioNode>();
+  const stopped = new WeakSet<AudioNode>();
   tap(AudioNode.prototype, "connect", (node, [to]) => wires.set(node, [...(wires.get(node) ?? []), to]));
   for (const name of ["setValueAtTime", "linearRampToValueAtTime", "exponentialRampToValueAtTime", "setTargetAtTime"])
     tap(AudioParam.prototype, name, (param, [to]) => peaks.set(param, Math.max(peaks.get(param) ?? 0, Number(to))));
   tap(AudioScheduledSourceNode.prototype, "start", (node) => started.add(node));
+  tap(AudioScheduledSourceNode.prototype, "stop", (node) => stopped.add(node));
   tap(AudioBufferSourceNode.prototype, "start", (node) => {
     if (node.buffer?.getChannelData(0).some((sample) => Math.abs(sample) > 0.005)) started.add(node);
   });
   tap(HTMLMediaElement.prototype, "play", ({ src, muted, volume }) => {
     if (/^(?:data|blob):/.test(src) && !muted && volume > 0.01) emit("a sound plays:", "a recording");
   });
-  const isHeard = (node: unknown, depth = 0): boolean => {
-    if (node instanceof AudioDestinationNode) return node.context instanceof AudioContext;
-    if (node instanceof GainNode && (peaks.get(node.gain) ?? node.gain.value) < 0.005) return false;
-    if (node instanceof OscillatorNode && (peaks.get(node.frequency) ?? node.frequency.value) < 20) return false;
-    return depth < 12 && (wires.get(Object(node)) ?? []).some((next) => isHeard(next, depth + 1));
+  const levelOf = (param: AudioParam): number => peaks.get(param) ?? param.value;
+  const loudnessOf = (node: unknown, depth = 0): number => {
+    if (node instanceof AudioDestinationNode) return +(node.context instanceof AudioContext);
+    if (depth === 12 || (node instanceof OscillatorNode && levelOf(node.frequency) < 20)) return 0;
+    const onward = (wires.get(Object(node)) ?? []).map((next) => loudnessOf(next, depth + 1));
+    return Math.max(0, ...onward) * (node instanceof GainNode ? levelOf(node.gain) : 1);
+  };
+  /** No finer than an ear tells them apart, so that a control of pitch, timbre or volume makes a difference. */
+  const toneOf = (node: AudioNode): string => {
+    const tone =
+      node instanceof OscillatorNode ? `a ${node.type} of ${levelOf(node.frequency).toPrecision(3)} Hz` : "a sample";
+    return `${tone} at ${Math.round(20 * Math.log10(loudnessOf(node)))} dB`;
   };
 
+  // A tone that goes on is heard anew when it changes.
+  const lastHeard = new WeakMap<object, string>();
   return () => {
-    for (const node of started) if (isHeard(node) && started.delete(node)) emit("a sound plays:", "a tone");
+    for (const node of started) {
+      const tone = loudnessOf(node) < 0.005 ? undefined : toneOf(node);
+      if (tone !== undefined && (stopped.has(node) || !(node instanceof OscillatorNode))) started.delete(node);
+      if (tone === undefined || tone === lastHeard.get(node)) continue;
+      lastHeard.set(node, tone);
+      emit("a sound plays:", tone);
+    }
     return outputs;
   };
 }
