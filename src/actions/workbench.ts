@@ -120,7 +120,7 @@ export class Workbench {
     return entryOf(this.#scorers, env, () => {
       const { reward: source, onWarning } = this.options;
       const place = typeof source === "string" ? source : "reward";
-      const reward = source === undefined ? undefined : checkGraph(this.#reward, Object.keys(env.measures), place);
+      const reward = source === undefined ? undefined : checkGraph(this.#reward, env, place);
       const scorer = createScorer(env, { reward, judge: this.#judge });
       if (scorer.lacksJudge)
         onWarning?.(`${env.name}: with no --judge, the reward is made of the measured terms alone`);

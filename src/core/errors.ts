@@ -25,6 +25,20 @@ export class CutShort extends Error {
   }
 }
 
+/** A request failed, through no fault of the policy. */
+export class ProviderError extends Error {
+  override name = "ProviderError";
+  constructor(
+    message: string,
+    readonly canRetry = true,
+    readonly status?: number,
+    /** Seconds, as the server asked. */
+    readonly retryAfter?: number,
+  ) {
+    super(message);
+  }
+}
+
 /** A judge was reached, and none of its replies held a verdict. */
 export class NoVerdictError extends Error {
   override name = "NoVerdictError";

@@ -3,7 +3,7 @@ import type { Task } from "./task.ts";
 
 /** Every node has a value from 0 to 1. Nodes refer to each other by name. */
 export type RewardNode =
-  /** One of the environment's measures, computed by code. */
+  /** A measure of the environment's or the library's, computed by code. */
   | { type: "measure"; measure: string; params?: Record<string, unknown> }
   /** A measure that asks the judge. Without a judge it is left out of the graph. */
   | { type: "judge"; measure: string; params?: Record<string, unknown> }
@@ -53,9 +53,25 @@ export interface JudgeQuestion<Verdict> {
 
 export type AskJudge = <Verdict>(question: JudgeQuestion<Verdict>) => Promise<Verdict>;
 
-export interface MeasureInput<Secret, Evidence> {
+/** The samples of one task that were played to their end, as one of them sees the others. */
+export interface Peers {
+  /** Their transcripts, this episode's among them, in the order of the samples. */
+  transcripts: readonly (readonly Message[])[];
+  /** Does `work` once for the whole group, whichever episode asks first. */
+  once<T>(key: string, work: () => Promise<T>): Promise<T>;
+}
+
+/** An episode that has ended, as its reward sees it. */
+export interface Ended<Secret = unknown, Evidence = unknown> {
   task: Task<Secret>;
   evidence: Evidence;
+  /** The whole transcript, which starts with the task's prompt. */
+  messages: readonly Message[];
+  /** Only where the reward needs the group. */
+  peers?: Peers;
+}
+
+export interface MeasureInput<Secret, Evidence> extends Ended<Secret, Evidence> {
   params: Record<string, unknown>;
   /** Works in `judge` nodes only. */
   judge: AskJudge;

@@ -1,18 +1,6 @@
-import { ContextLimitError, StopError } from "../core/errors.ts";
+import { ContextLimitError, ProviderError, StopError } from "../core/errors.ts";
 
-/** A request failed, through no fault of the policy. */
-export class ProviderError extends Error {
-  override name = "ProviderError";
-  constructor(
-    message: string,
-    readonly canRetry = true,
-    readonly status?: number,
-    /** Seconds, as the server asked. */
-    readonly retryAfter?: number,
-  ) {
-    super(message);
-  }
-}
+export { ProviderError };
 
 const CONTEXT =
   /context[ _-]?(?:length|size|window|limit)|(?:prompt|input|request)(?: is)? too long|max(?:imum)?[ _]model[ _]len|maximum (?:prompt|input) length|input token count.{0,40}exceeds|too many (?:input |prompt )?tokens|`inputs` tokens \+/i;

@@ -4,6 +4,8 @@ import { shortHash } from "../core/hash.ts";
 import { lookup, sum } from "../core/lists.ts";
 import type { RewardGraph, RewardNode } from "../core/reward.ts";
 import { parseAt } from "../core/schema.ts";
+import type { Leaf } from "./evaluate.ts";
+import { type HasMeasures, libraryNode, measureNames } from "./library/index.ts";
 
 const name = z.string().min(1);
 const atLeast = z.number().min(0).max(1).optional();
@@ -43,20 +45,30 @@ export function childrenOf(node: RewardNode): string[] {
   }
 }
 
-/** Checks that `value` is a graph that can be evaluated with these measures. */
-export function checkGraph(value: unknown, measures: readonly string[], place = "reward"): RewardGraph {
+const MOST_NODES = 1000;
+
+/** Checks that `value` is a graph that can be evaluated with the environment's measures and the library's. */
+export function checkGraph(value: unknown, env: HasMeasures, place = "reward"): RewardGraph {
   const graph: RewardGraph = parseAt(place, graphSchema, value);
   const fail = (problem: string): never => {
     throw new InputError(`${place}: ${problem}`);
+  };
+  if (Object.keys(graph.nodes).length > MOST_NODES) fail(`a graph may have ${MOST_NODES} nodes at most`);
+  const checkLeaf = (id: string, { type, measure, params = {} }: Leaf): void => {
+    const names = measureNames(env);
+    if (!names.includes(measure)) fail(`node "${id}": ${unknownChoice("measure", measure, names)}`);
+    const entry = libraryNode(env, measure);
+    if (!entry) return;
+    if (entry.type !== type) fail(`node "${id}": the measure "${measure}" needs a node of type "${entry.type}"`);
+    parseAt(`${place}: the params of node "${id}"`, entry.params, params);
   };
   const checked = new Set<string>();
   const visit = (id: string, path: string[]): void => {
     if (path.includes(id)) fail(`the nodes form a cycle: ${[...path, id].join(" -> ")}`);
     if (checked.has(id)) return;
-    const node = lookup(graph.nodes, id) ?? fail(unknownChoice("node", id, Object.keys(graph.nodes)));
-    if ("measure" in node && !measures.includes(node.measure)) {
-      fail(`node "${id}": ${unknownChoice("measure", node.measure, measures)}`);
-    }
+    const user = path.length > 0 ? `node "${path.at(-1)}"` : "root";
+    const node = lookup(graph.nodes, id) ?? fail(`${user}: ${unknownChoice("node", id, Object.keys(graph.nodes))}`);
+    if ("measure" in node) checkLeaf(id, node);
     if (node.type === "mean" && sum(Object.values(node.weights)) === 0) fail(`node "${id}" needs a weight above 0`);
     for (const child of childrenOf(node)) visit(child, [...path, id]);
     checked.add(id);

@@ -5,6 +5,7 @@ import type { Trace } from "../core/reward.ts";
 import type { Ending, Limit, Outcome, Rollout } from "../core/rollout.ts";
 import { FORMAT, type Task } from "../core/task.ts";
 import { createScorer, type Scorer } from "../reward/scorer.ts";
+import { type Group, refuseLone } from "./group.ts";
 
 export interface EpisodeOptions {
   env: Environment;
@@ -19,6 +20,8 @@ export interface EpisodeOptions {
   signal?: AbortSignal;
   /** Awaited between the last turn and the evidence, so that scoring can wait for its place in a queue. */
   beforeScoring?(): Promise<void>;
+  /** Shared by the samples of the task, where `scorer.needsGroup`. The episode waits there for the others to end. */
+  group?: Pick<Group, "join" | "leave">;
   /** Gets the unscored rollout when an interruption comes between the last turn and the score, so that it is not lost. */
   salvage?(rollout: Rollout): void;
 }
@@ -65,6 +68,7 @@ async function converse(episode: Episode, messages: Message[], usage: Usage, opt
 /** Plays one episode and scores it. A fault gives an unscored rollout; only an interruption throws. */
 export async function runEpisode(options: EpisodeOptions): Promise<Rollout> {
   const { env, task, signal, policyName = "custom", sample = 0, scorer = createScorer(env) } = options;
+  const group = scorer.needsGroup ? (options.group ?? refuseLone(env, "this episode is played alone")) : undefined;
   const messages = [...task.prompt];
   const usage = noUsage();
   const judgeUsage = noUsage();
@@ -88,11 +92,15 @@ export async function runEpisode(options: EpisodeOptions): Promise<Rollout> {
     episode = await env.open(task, signal);
     ending = await converse(episode, messages, usage, options);
     if (options.beforeScoring) await options.beforeScoring();
-    const { reward, trace, notes } = await scorer.score(task, await episode.evidence(ending), judgeUsage, signal);
+    const peers = group && (await group.join(sample, messages));
+    const evidence = await episode.evidence(ending);
+    const { reward, trace, notes } = await scorer.score({ task, evidence, messages, peers }, judgeUsage, signal);
     return record({ status: "scored", reward }, trace, notes);
   } catch (cause) {
     const rollout = record({ status: "unscored", reward: null, error: messageOf(cause) });
-    if (!isInterruption(cause) && !signal?.aborted) return rollout;
+    const isFault = !isInterruption(cause) && !signal?.aborted;
+    group?.leave(sample, isFault ? undefined : cause);
+    if (isFault) return rollout;
     if (ending !== "fault") options.salvage?.(rollout);
     throw cause;
   } finally {

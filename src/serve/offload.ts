@@ -39,13 +39,13 @@ function offloadedMeasure(own: Measure, job: Omit<MeasureJob, "input">, threads:
   let isHeavy = false;
   let trials: number[] = [];
   return async (input) => {
-    const { task, evidence, params } = input;
+    const { task, evidence, messages, params } = input;
     if ((!isHeavy && trials.length >= TRIALS) || !isPlainData(evidence)) {
       const { result, busyMs } = await timed(() => own(input));
       if (busyMs > HEAVY_MS.once) trials = [];
       return result;
     }
-    const sent = { ...job, input: { task, evidence, params } };
+    const sent = { ...job, input: { task, evidence, messages, params } };
     const measured = await threads.run<Measured>("serve/measure-worker", sent, isHeavy ? threads.count : 1);
     // What fails there is tried here, where an error keeps its class.
     if (!measured) return own(input);

@@ -102,9 +102,16 @@ describe("a graph as data", () => {
     [{ a: leaf("lonng") }, /unknown measure "lonng". Did you mean "long"/],
     [{ both: { type: "mean", weights: { a: 0, b: 0 } } }, /needs a weight above 0/],
     [{ both: { type: "mean", weights: { a: -1, b: 2 } } }, /nodes.both.weights.a/],
+    [{ both: { type: "mean", weights: { a: Number.POSITIVE_INFINITY, b: 2 } } }, /nodes.both.weights.a/],
+    [{ both: { type: "mean", weights: { a: 1, b: Number.NaN } } }, /nodes.both.weights.b/],
+    [{ both: { type: "mean", weights: { a: 1, b: 1, c: 1 } } }, /node "both": unknown node "c"/],
+    [{ a: { ...leaf("length"), params: { min: 9, max: 3 } } }, /params of node "a".*min.*max/],
+    [{ a: { ...leaf("length"), params: { mx: 3 } } }, /params of node "a".*mx/],
+    [{ a: leaf("rubric") }, /node "a".*type "judge"/],
+    [{ a: leaf("checklist", "judge") }, /params of node "a".*items/],
     [{ spare: leaf("a") }, /"spare" is not reached/],
   ])("is refused with %j", (nodes, message) => {
-    expect(() => checkGraph(edited(nodes), ["valid", "long", "a", "b"])).toThrow(message);
+    expect(() => checkGraph(edited(nodes), { measures: { valid: 1, long: 1, a: 1, b: 1 } })).toThrow(message);
   });
 
   test("keeps its measured terms when there is no judge", async () => {
@@ -144,10 +151,10 @@ describe("a judge", () => {
   });
 
   test("is read tolerantly and asked again, but never guessed at", async () => {
-    expect(await judging("a", "Hm.", 'So:\n```json\n{"grade": 0.5}\n```').score({}, "", noUsage())).toMatchObject({
+    expect(await judging("a", "Hm.", 'So:\n```json\n{"grade": 0.5}\n```').score({}, noUsage())).toMatchObject({
       reward: 0.75,
     });
-    await expect(judging("a", "Good!", '{"grade": 1', "1/1").score({}, "", noUsage())).rejects.toThrow(
+    await expect(judging("a", "Good!", '{"grade": 1', "1/1").score({}, noUsage())).rejects.toThrow(
       /no verdict in 3 tries/,
     );
   });
