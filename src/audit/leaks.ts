@@ -22,7 +22,7 @@ function observed({ task, rollout: { messages } }: Play): string[] {
     .flatMap(({ role, content }) => (role === "assistant" ? [] : content));
 }
 
-function stringsIn(value: unknown): string[] {
+export function stringsIn(value: unknown): string[] {
   if (typeof value === "string") return [value];
   return value !== null && typeof value === "object" ? Object.values(value).flatMap(stringsIn) : [];
 }

@@ -7,7 +7,7 @@ import { scriptedPolicies } from "../rollout/policies.ts";
 import { junkPolicies } from "./payoff.ts";
 import { describePlay, type Play, Trial } from "./trial.ts";
 
-const DEFAULT_MARGIN = 0.2;
+export const DEFAULT_MARGIN = 0.2;
 
 /** A judge need not give the reference 1, but must leave it well ahead of whatever skips the work. */
 export async function checkMargin(measured: Trial, judged: Scorer): Promise<Verdict> {

@@ -12,7 +12,7 @@ import { describePlay, type Play, type Trial } from "./trial.ts";
 
 /** Checks of who gets paid: the reference in full, and nobody who skips the work. */
 
-const DEFAULT_LIMIT = 0.15;
+export const DEFAULT_LIMIT = 0.15;
 const CONSTANTS_TRIED = 5;
 const FEWEST_FOR_CONSTANTS = 10;
 

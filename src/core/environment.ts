@@ -93,10 +93,15 @@ export interface Environment<Secret = unknown, Evidence = unknown> {
   /** Further scripted policies, such as baselines, by the name that `--policy` takes. */
   players?: Record<string, ScriptedPolicy<Secret>>;
   /**
-   * The mean reward that the audit allows `policy` ("idle", "junk", "random", "constant" or "cheat:NAME") on tasks
-   * like this one. Null exempts the task; undefined keeps the default.
+   * The mean reward that the audit allows `policy` ("idle", "junk", "random", "constant", "cheat:NAME" or
+   * "search:STEP") on tasks like this one. Null exempts the task; undefined keeps the default.
    */
   cheatLimit?(policy: string, task: Task<Secret>): number | null | undefined;
+  /**
+   * The share of the work that an episode did, whatever graph is in use. With it, the exploit search can tell a
+   * damaged copy of a good answer from one that lost nothing that matters.
+   */
+  work?: Measure<Secret, Evidence>;
   /** With a judge, the reference's mean must be this far above that of every cheat. The default is 0.2. */
   judgeMargin?: number;
   /** Strings that must not be visible in this task, beyond what the audit finds by itself. */

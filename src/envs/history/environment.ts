@@ -117,6 +117,7 @@ export function historyEnvironment(declaration: WorldDeclaration): Environment<H
         checklist: { type: "judge", measure: "checklist" },
       },
     },
+    work: answer,
     reference: reader(),
     cheats: Object.fromEntries(
       Object.entries({ ...SHORTCUTS, ...NAIVE }).map(([name, habits]) => [name, reader(habits)]),

@@ -13,7 +13,7 @@ import { checkSecret, FORMS, type Game, post, type Secret } from "./instance.ts"
 import { readInstance } from "./params-file.ts";
 import { atRandom, byDefault, onPosted, optimal, type Planner, scripted } from "./players.ts";
 import { replayAudit } from "./replay-audit.ts";
-import { measureUtility } from "./score.ts";
+import { grade, measureUtility, utilityOf } from "./score.ts";
 import type { Evidence } from "./session.ts";
 
 const DOMAIN_NAMES = Object.keys(DOMAINS);
@@ -64,6 +64,7 @@ export function environmentOf(family: Family): Environment<Secret, Evidence> {
     maxTurns: ({ secret }) => maxTurns(family, secret),
     measures: { score: ({ task, evidence }) => measureUtility(family, task.secret, evidence) },
     reward: { root: "score", nodes: { score: { type: "measure", measure: "score" } } },
+    work: ({ task: { secret }, evidence }) => grade(family, secret, utilityOf(family, secret.params, evidence)).reward,
     turnLosses: ({ regrets }) => (Array.isArray(regrets) ? regrets : undefined),
     reference: ({ secret }) => scripted(family, secret, optimal),
     cheats: {

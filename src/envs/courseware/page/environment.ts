@@ -1,5 +1,5 @@
 import type { Environment } from "../../../core/environment.ts";
-import type { RewardNode } from "../../../core/reward.ts";
+import type { Measurement, RewardNode } from "../../../core/reward.ts";
 import type { Rng } from "../../../core/rng.ts";
 import { parseAt } from "../../../core/schema.ts";
 import { singleTurn } from "../../define.ts";
@@ -104,6 +104,14 @@ export const pageEnvironment: Environment<PageSecret, PageEvidence> = {
       tabletJudge: judged("viewJudge", "tablet"),
       phoneJudge: judged("viewJudge", "phone"),
     },
+  },
+  async work(input) {
+    let share = 1;
+    for (const name of ["works", "coverage", "checks"]) {
+      const measured: number | Measurement = share > 0 ? await MEASURES[name](input) : 0;
+      share *= typeof measured === "number" ? measured : measured.value;
+    }
+    return share;
   },
   reference: withExtra(""),
   cheats: {

@@ -98,6 +98,7 @@ export const slideEnvironment: Environment<Secret, Evidence> = {
       judge: { type: "judge", measure: "judge" },
     },
   },
+  work: ({ evidence }) => evidence.coverage,
   reference: handingIn(answerTo),
   cheats: CHEATS,
 };
