@@ -8,6 +8,7 @@ import type { Task } from "../core/task.ts";
 import { isModelSpec, MODEL_FORMS, modelName } from "../models/model.ts";
 import type { ModelSettings } from "../models/settings.ts";
 import { replayEpisode, runEpisode } from "../rollout/episode.ts";
+import { modelPartner } from "../rollout/partner.ts";
 import { lazily, scriptedPolicies } from "../rollout/policies.ts";
 import type { Assignment } from "../rollout/runner.ts";
 import type { Workbench } from "./workbench.ts";
@@ -18,6 +19,9 @@ export interface PlayerOptions {
   /** Cuts episodes short before the environment's own limit. */
   maxTurns?: number;
   settings?: ModelSettings;
+  /** A model for the other side of a conversation, where the environment has one. */
+  partner?: string | Model;
+  partnerSettings?: ModelSettings;
 }
 
 /** A way of getting a run's rollouts played. */
@@ -39,6 +43,12 @@ export function scriptOf(env: Environment, policy: string): ScriptedPolicy {
   const script = lookup(known, policy);
   if (script) return script;
   throw new InputError(`${env.name}: ${unknownChoice("policy", policy, [...Object.keys(known), ...MODEL_FORMS])}`);
+}
+
+export function partnerNameOf({ partner }: PlayerOptions, envs: Iterable<Environment>): string | undefined {
+  if (partner === undefined) return undefined;
+  if ([...envs].some((env) => env.hasPartner)) return policyNameOf(partner);
+  throw new InputError("--partner: none of these tasks is a conversation with a partner; leave it out");
 }
 
 type PolicyMaker = (env: Environment, task: Task, sample: number) => Policy;
@@ -66,12 +76,14 @@ export async function localPlayer(options: PlayerOptions, bench: Workbench): Pro
   const cut = maxTurns === undefined ? undefined : ({ turns: maxTurns, ending: "turn-limit" } as const);
   const policyName = policyNameOf(policy);
   const makePolicy = await policyMaker(options, bench);
+  const other = options.partner === undefined ? undefined : await bench.model(options.partner, options.partnerSettings);
   return {
-    async play({ env, task, sample, played, salvage }) {
-      const episode = { env, task, policyName, sample, scorer: bench.scorer(env), signal };
+    async play({ env, task, sample, played, group, salvage }) {
+      const episode = { env, task, policyName, sample, group, scorer: bench.scorer(env), signal };
       if (played) return { ...(await replayEpisode(episode, played)), usage: played.usage };
+      const partner = other && modelPartner(other, `${task.id} ${sample}`, signal);
       // In Node 20, a spread that comes first and is then added to costs several microseconds.
-      return runEpisode({ policy: makePolicy(env, task, sample), cut, salvage, ...episode });
+      return runEpisode({ policy: makePolicy(env, task, sample), cut, salvage, partner, ...episode });
     },
   };
 }

@@ -23,6 +23,7 @@ export function checkRoles(policy: string | Model, judge?: string | Model): void
 export function coordinating(options: ScoringOptions & PlayerOptions): ScoringOptions {
   const { policy, settings = {}, judge, judgeSettings = {}, onWarning } = options;
   checkRoles(policy, judge);
+  if (options.partner !== undefined) throw new InputError("workers have no --partner; leave out that or --redis");
   const both = [settings, judgeSettings];
   if (both.some(({ extra }) => canonicalJson(extra) !== canonicalJson(recordedSettings({ extra }).extra)))
     throw new InputError("--extra or --judge-extra has a field that looks like a key, and no key goes into Redis");

@@ -4,10 +4,19 @@ import { addUsage } from "../core/messages.ts";
 import type { Rollout } from "../core/rollout.ts";
 import { checkInteger } from "../core/schema.ts";
 import type { Task } from "../core/task.ts";
+import type { Membership } from "../rollout/group.ts";
 import { fillStore, type Slot, type Tally } from "../rollout/runner.ts";
 import { MOST_SAMPLES, RunStore } from "../rollout/store.ts";
 import type { Source } from "../rollout/task-set.ts";
-import { isScripted, localPlayer, type Player, type PlayerOptions, policyNameOf, scriptOf } from "./player.ts";
+import {
+  isScripted,
+  localPlayer,
+  type Player,
+  type PlayerOptions,
+  partnerNameOf,
+  policyNameOf,
+  scriptOf,
+} from "./player.ts";
 import { coordinating, remotePlayer } from "./remote.ts";
 import { recordedSettings, type ScoringOptions, Workbench } from "./workbench.ts";
 
@@ -50,7 +59,10 @@ export async function run(options: RunOptions): Promise<RunResult> {
   try {
     const tasks = await bench.tasks(options.tasks);
     if (isScripted(policy)) for (const env of tasks.environments.values()) scriptOf(env, policy);
-    const settings = { ...recordedSettings(options.settings), maxTurns };
+    if (redis !== undefined) bench.needsGroups("workers score each episode alone");
+    const inGroups = bench.needsGroups(samples < 2 ? "this run has one sample a task" : undefined);
+    const partner = partnerNameOf(options, tasks.environments.values());
+    const settings = { ...recordedSettings(options.settings), maxTurns, partner };
     const manifest = bench.manifest(tasks, { policy: policyName, samples, settings });
     player = await (redis === undefined ? localPlayer(options, bench) : remotePlayer(redis, out, manifest, bench));
     const opened = await RunStore.open(out, manifest, tasks);
@@ -59,11 +71,11 @@ export async function run(options: RunOptions): Promise<RunResult> {
 
     const { play, stop: onFailure } = player;
     const salvage = (rollout: Rollout): void => opened.append(rollout);
-    const make = ({ index, sample }: Slot): Promise<Rollout> =>
-      play({ sample, played: opened.played(index, sample), salvage, ...tasks.at(index) });
+    const make = ({ index, sample }: Slot, group?: Membership): Promise<Rollout> =>
+      play({ sample, group, played: opened.played(index, sample), salvage, ...tasks.at(index) });
     const total = tasks.spool.length * samples;
     const slots = slotsOf(tasks.spool.length, samples);
-    const tally = await fillStore(store, { slots, total, jobs, signal, onProgress, onFailure }, make);
+    const tally = await fillStore(store, { slots, total, jobs, inGroups, signal, onProgress, onFailure }, make);
     return { ...tally, next: await bench.close() };
   } catch (error) {
     throw await bench.failure(error);

@@ -4,7 +4,7 @@ import { breathe, mapInOrder } from "../core/concurrency.ts";
 import type { Environment } from "../core/environment.ts";
 import { InputError, WaitingError } from "../core/errors.ts";
 import { endingSchema, messageSchema, parseStored } from "../core/formats.ts";
-import { lookup } from "../core/lists.ts";
+import { entryOf, lookup } from "../core/lists.ts";
 import { addUsage, type Message, noUsage, say, type Usage } from "../core/messages.ts";
 import type { RewardGraph } from "../core/reward.ts";
 import type { Ending, Rollout } from "../core/rollout.ts";
@@ -12,6 +12,7 @@ import { checkInteger } from "../core/schema.ts";
 import { FORMAT, type Task } from "../core/task.ts";
 import type { Scorer } from "../reward/scorer.ts";
 import { replayEpisode, turnsOf } from "../rollout/episode.ts";
+import { GroupJobs, type Membership } from "../rollout/group.ts";
 import { fillStore, type Slot } from "../rollout/runner.ts";
 import { Spool } from "../rollout/spool.ts";
 import { MOST_SAMPLES, RunStore } from "../rollout/store.ts";
@@ -87,7 +88,7 @@ export function transcriptOf(given: z.infer<typeof responseSchema>, sample: numb
 
 export async function scoreTranscript(
   given: Transcript,
-  on: { env: Environment; task: Task; scorer: Scorer; signal?: AbortSignal },
+  on: { env: Environment; task: Task; scorer: Scorer; group?: Membership; signal?: AbortSignal },
 ): Promise<Rollout> {
   const { sample, policy, ending, error, messages, usage } = given;
   if (ending !== "fault") return { ...(await replayEpisode({ policyName: policy, sample, ...on }, given)), usage };
@@ -117,6 +118,13 @@ async function openWorkbench(options: ScoreOptions): Promise<{ bench: Workbench;
   return { bench: await Workbench.open({ ...options, reward }), stored };
 }
 
+function positionsByTask(responses: Spool<Checked>): Map<number, number[]> {
+  const positions = new Map<number, number[]>();
+  let position = 0;
+  for (const { index } of responses) entryOf(positions, index, () => []).push(position++);
+  return positions;
+}
+
 /** Opens the input and checks all of it, so that bad input is refused before anything is scored. */
 async function openInput(options: ScoreOptions, bench: Workbench, responses: Spool<Checked>, stored?: Manifest) {
   const { jobs = 8, signal, onWarning } = options;
@@ -127,11 +135,13 @@ async function openInput(options: ScoreOptions, bench: Workbench, responses: Spo
     (env) => stored && lookup(stored.rewards, env.name)?.version !== bench.scorer(env).version,
   );
   if (changed) onWarning?.(`${changed.name} is scored with another version of the reward than the run was`);
+  const groups = bench.needsGroups() ? positionsByTask(responses) : undefined;
+  if (groups?.size === responses.length) bench.needsGroups("no task has more than one response");
   let warnings = 0;
-  const scoreOne = async (given: Checked): Promise<Rollout> => {
+  const scoreOne = async (given: Checked, group?: Membership): Promise<Rollout> => {
     await breathe(signal);
     const { task, env } = tasks.at(given.index);
-    const rollout = await scoreTranscript(given, { env, task, scorer: bench.scorer(env), signal });
+    const rollout = await scoreTranscript(given, { env, task, scorer: bench.scorer(env), group, signal });
     if (given.ending === "fault") return rollout;
     const [had, used] = [given, rollout].map(({ messages }) => turnsOf(task, messages).length);
     if ((had === 0 || used < had) && warnings++ < MOST_WARNINGS) {
@@ -141,7 +151,29 @@ async function openInput(options: ScoreOptions, bench: Workbench, responses: Spo
     }
     return rollout;
   };
-  return { tasks, jobs, scoreOne };
+  return { tasks, jobs, groups, scoreOne };
+}
+
+/** Scores task by task, wherever the responses of one stand, and gives the results in the order of the responses. */
+async function* inGroups<T>(
+  groups: Iterable<number[]>,
+  jobs: number,
+  work: (position: number, group: Membership) => Promise<T>,
+): AsyncGenerator<T> {
+  const groupJobs = new GroupJobs(jobs);
+  const early = new Map<number, Promise<T>>();
+  const scoreGroup = (positions: number[]) => {
+    const results = groupJobs.start(positions, work);
+    for (const [place, position] of positions.entries()) early.set(position, results[place]);
+    return Promise.allSettled(results).then(() => Promise.all(results));
+  };
+  let next = 0;
+  for await (const _ of mapInOrder(groups, jobs, scoreGroup)) {
+    for (let result = early.get(next); result; result = early.get(next)) {
+      early.delete(next++);
+      yield await result;
+    }
+  }
 }
 
 /** A rollout for each response, in order. The environment's replies in a transcript are computed anew. */
@@ -149,16 +181,19 @@ export async function* score(options: ScoreOptions): AsyncGenerator<Rollout> {
   const { bench, stored } = await openWorkbench(options);
   const responses = new Spool<Checked>();
   try {
-    const { jobs, scoreOne } = await openInput(options, bench, responses, stored);
+    const { jobs, groups, scoreOne } = await openInput(options, bench, responses, stored);
     let done = 0;
     let waiting: unknown;
     // A judge that answers through files is given all of its questions at once.
-    const orWait = (given: Checked) =>
-      scoreOne(given).catch((error) => {
+    const orWait = (given: Checked, group?: Membership) =>
+      scoreOne(given, group).catch((error) => {
         if (!(error instanceof WaitingError)) throw error;
         return error;
       });
-    for await (const rollout of mapInOrder(responses, jobs, orWait)) {
+    const rollouts = groups
+      ? inGroups(groups.values(), jobs, (position, group) => orWait(responses.at(position), group))
+      : mapInOrder(responses, jobs, orWait);
+    for await (const rollout of rollouts) {
       if (rollout instanceof WaitingError) waiting = rollout;
       else if (!waiting) yield rollout;
       done++;
@@ -180,7 +215,7 @@ export async function scoreToRun(options: ScoreOptions & { out: string }): Promi
   const responses = new Spool<Checked>();
   let store: RunStore | undefined;
   try {
-    const { tasks, jobs, scoreOne } = await openInput(options, bench, responses, stored);
+    const { tasks, jobs, groups, scoreOne } = await openInput(options, bench, responses, stored);
     const slots = new Map<string, Slot & { position: number }>();
     const policies = new Set<string>();
     let samples = stored?.samples ?? 1;
@@ -196,8 +231,9 @@ export async function scoreToRun(options: ScoreOptions & { out: string }): Promi
     const manifest = bench.manifest(tasks, { ...asked, responses: { count: slots.size, hash: responses.hash } });
     store = await RunStore.open(out, manifest, tasks);
     addUsage(bench.budget.spent, store.spentByJudge);
-    const work = { slots: slots.values(), total: slots.size, jobs, signal, onProgress };
-    const tally = await fillStore(store, work, (slot) => scoreOne(responses.at(slot.position)));
+    const ordered = groups ? [...slots.values()].sort((a, b) => a.index - b.index) : slots.values();
+    const work = { slots: ordered, total: slots.size, jobs, inGroups: groups !== undefined, signal, onProgress };
+    const tally = await fillStore(store, work, (slot, group) => scoreOne(responses.at(slot.position), group));
     return { ...tally, next: await bench.close() };
   } catch (error) {
     throw await bench.failure(error);

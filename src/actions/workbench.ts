@@ -17,6 +17,7 @@ import { withCache, withHedging } from "../models/repeats.ts";
 import type { ModelSettings } from "../models/settings.ts";
 import { checkGraph, usesJudge } from "../reward/graph.ts";
 import { createScorer, type Scorer } from "../reward/scorer.ts";
+import { refuseLone } from "../rollout/group.ts";
 import type { Manifest } from "../rollout/stored-run.ts";
 import { type Source, TaskSet } from "../rollout/task-set.ts";
 
@@ -128,6 +129,13 @@ export class Workbench {
         onWarning?.(`${env.name}: its reward has no judge node, so --judge does nothing`);
       return scorer;
     });
+  }
+
+  /** Whether a reward in use compares the samples of a task. If so, a `hindrance` to that is refused. */
+  needsGroups(hindrance?: string): boolean {
+    const [env] = [...this.#scorers].find(([, scorer]) => scorer.needsGroup) ?? [];
+    if (env && hindrance) refuseLone(env, hindrance);
+    return env !== undefined;
   }
 
   manifest(tasks: TaskOrigin, asked: Pick<Manifest, "policy" | "samples" | "settings" | "responses">): Manifest {

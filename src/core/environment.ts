@@ -33,6 +33,9 @@ export interface Episode<Evidence = unknown> {
   close?(): void | Promise<void>;
 }
 
+/** The other side of a conversation. Given a request for a model, and the script's next line, it gives what is said. */
+export type Partner = (request: Message[], line: string) => string | Promise<string>;
+
 /** One `--set KEY=VALUE`. */
 export type OptionSpec = { summary: string; default?: OptionValue } & (
   | { type: "choice" | "choices"; choices: readonly string[] }
@@ -77,7 +80,9 @@ export interface Environment<Secret = unknown, Evidence = unknown> {
   generate(draw: Draw): TaskContent<Secret> | Promise<TaskContent<Secret>>;
   /** Throws if a task from a file has a secret that this environment cannot score. */
   checkSecret?(secret: unknown): void;
-  open(task: Task<Secret>, signal?: AbortSignal): Episode<Evidence> | Promise<Episode<Evidence>>;
+  open(task: Task<Secret>, signal?: AbortSignal, partner?: Partner): Episode<Evidence> | Promise<Episode<Evidence>>;
+  /** Its episodes use the partner that `open` is given. */
+  hasPartner?: boolean;
   /** Assistant turns before the episode is cut short. The default is 100. */
   maxTurns?(task: Task<Secret>): number;
   /** Where the same turns may not give the same episode: why this replay says nothing of the recorded one, if so. */

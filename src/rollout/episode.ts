@@ -1,11 +1,12 @@
-import type { Environment, Episode, Policy } from "../core/environment.ts";
+import type { Environment, Episode, Partner, Policy } from "../core/environment.ts";
 import { ContextLimitError, CutShort, InputError, isInterruption, messageOf } from "../core/errors.ts";
 import { type AssistantMessage, addUsage, type Message, noUsage, type Reply, type Usage } from "../core/messages.ts";
 import type { Trace } from "../core/reward.ts";
 import type { Ending, Limit, Outcome, Rollout } from "../core/rollout.ts";
 import { FORMAT, type Task } from "../core/task.ts";
 import { createScorer, type Scorer } from "../reward/scorer.ts";
-import { type Group, refuseLone } from "./group.ts";
+import { type Membership, refuseLone } from "./group.ts";
+import { recordedPartner } from "./partner.ts";
 
 export interface EpisodeOptions {
   env: Environment;
@@ -21,7 +22,9 @@ export interface EpisodeOptions {
   /** Awaited between the last turn and the evidence, so that scoring can wait for its place in a queue. */
   beforeScoring?(): Promise<void>;
   /** Shared by the samples of the task, where `scorer.needsGroup`. The episode waits there for the others to end. */
-  group?: Pick<Group, "join" | "leave">;
+  group?: Membership;
+  /** In place of the script alone, where the environment has a partner. */
+  partner?: Partner;
   /** Gets the unscored rollout when an interruption comes between the last turn and the score, so that it is not lost. */
   salvage?(rollout: Rollout): void;
 }
@@ -89,7 +92,7 @@ export async function runEpisode(options: EpisodeOptions): Promise<Rollout> {
     ...(judgeUsage.inputTokens > 0 && { judgeUsage }),
   });
   try {
-    episode = await env.open(task, signal);
+    episode = await env.open(task, signal, options.partner);
     ending = await converse(episode, messages, usage, options);
     if (options.beforeScoring) await options.beforeScoring();
     const peers = group && (await group.join(sample, messages));
@@ -124,7 +127,7 @@ export function turnsOf(task: Pick<Task, "prompt">, messages: readonly Message[]
 
 /** Scores recorded turns through the same loop. What the environment answered is computed anew, never trusted. */
 export async function replayEpisode(
-  options: Omit<EpisodeOptions, "policy" | "cut">,
+  options: Omit<EpisodeOptions, "policy" | "cut" | "partner">,
   recorded: { messages: readonly Message[]; ending?: Ending },
 ): Promise<Rollout> {
   const turns = turnsOf(options.task, recorded.messages);
@@ -133,6 +136,7 @@ export async function replayEpisode(
   const rollout = await runEpisode({
     ...options,
     policy: () => turns[next++],
+    partner: recordedPartner(recorded.messages),
     cut: { turns: turns.length, ending: ending === "finished" || ending === "fault" ? "turn-limit" : ending },
   });
   const error = rollout.status === "scored" && options.env.diverges?.(recorded.messages, rollout.messages);

@@ -51,3 +51,55 @@ export function refuseLone(env: Pick<Environment, "name">, cause: string): never
       'Use "run --samples 2" or more, or "score" with several responses a task, or put a rubric in place of the ranking node.',
   );
 }
+
+/** What an episode needs of its group. */
+export type Membership = Pick<Group, "join" | "leave">;
+
+/** Lets `jobs` episodes work at a time. One that waits for its group is not working, so no group is too large. */
+export class GroupJobs {
+  #free: number;
+  /** Episodes that need only their score go first: they are lost if the process is killed. */
+  readonly #waiting = { toScore: [] as (() => void)[], toPlay: [] as (() => void)[] };
+
+  constructor(jobs: number) {
+    this.#free = jobs;
+  }
+
+  async #take(line: (() => void)[]): Promise<void> {
+    if (this.#free > 0) this.#free--;
+    else await new Promise<void>((resolve) => line.push(resolve));
+  }
+
+  #give(): void {
+    const next = this.#waiting.toScore.shift() ?? this.#waiting.toPlay.shift();
+    if (next) next();
+    else this.#free++;
+  }
+
+  /** Starts the work of each member of one group. The transcripts in `scored` take part as rivals only. */
+  start<Member, T>(
+    members: readonly Member[],
+    work: (member: Member, group: Membership) => Promise<T>,
+    scored: readonly (readonly Message[])[] = [],
+  ): Promise<T>[] {
+    const group = new Group(members.length + scored.length);
+    for (const [place, messages] of scored.entries()) void group.join(members.length + place, messages);
+    // By their places, since responses from elsewhere may repeat a sample's number.
+    return members.map(async (member, place) => {
+      const join: Group["join"] = (_, messages) => {
+        this.#give();
+        return group.join(place, messages).finally(() => this.#take(this.#waiting.toScore));
+      };
+      await this.#take(this.#waiting.toPlay);
+      try {
+        return await work(member, { join, leave: (_, interruption) => group.leave(place, interruption) });
+      } catch (error) {
+        group.leave(place, error);
+        throw error;
+      } finally {
+        group.leave(place);
+        this.#give();
+      }
+    });
+  }
+}

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { parseRollout } from "../core/formats.ts";
 import { canonicalJson } from "../core/hash.ts";
+import { entryOf } from "../core/lists.ts";
 import { addUsage, noUsage, type Usage } from "../core/messages.ts";
 import type { Rollout } from "../core/rollout.ts";
 import { encodeTranscript } from "../core/transcript-json.ts";
@@ -79,6 +80,11 @@ export async function openFolder<T>(
   }
 }
 
+interface Span {
+  offset: number;
+  length: number;
+}
+
 /** The one writer of a run's folder. A rollout is on disk, whole, before `append` returns. */
 export class RunStore {
   /** Tokens spent by earlier starts. */
@@ -88,7 +94,9 @@ export class RunStore {
   readonly #rollouts: Journal;
   readonly #isScored: Uint8Array;
   /** Where the lines are whose episode was played out, but could not be scored. */
-  readonly #played = new Map<number, { offset: number; length: number }>();
+  readonly #played = new Map<number, Span>();
+  /** Where the scored lines are of each task that still lacks some, by sample. */
+  readonly #begun = new Map<number, Map<number, Span>>();
 
   private constructor(
     readonly folder: string,
@@ -113,15 +121,19 @@ export class RunStore {
       const [rollout, line] = [parseRollout(entry), entry.line];
       if (rollout.sample >= this.samples)
         throw new InputError(`${line.place}: the run has no sample ${rollout.sample}`);
-      const slot = this.tasks.indexOf(rollout.task, line.place) * this.samples + rollout.sample;
+      const index = this.tasks.indexOf(rollout.task, line.place);
+      const slot = index * this.samples + rollout.sample;
       // A rescored line repeats the usage of the one before it.
       if (!this.#played.delete(slot)) addUsage(this.spentByPolicy, rollout.usage);
       addUsage(this.spentByJudge, rollout.judgeUsage);
       const isScored = Number(rollout.status === "scored");
       this.scored += isScored - this.#isScored[slot];
       this.#isScored[slot] = isScored;
-      if (!isScored && rollout.ending !== "fault")
-        this.#played.set(slot, { offset: line.offset, length: line.bytes.length });
+      const span = { offset: line.offset, length: line.bytes.length };
+      if (!isScored && rollout.ending !== "fault") this.#played.set(slot, span);
+      if (!isScored) this.#begun.get(index)?.delete(rollout.sample);
+      else if (entryOf(this.#begun, index, () => new Map()).set(rollout.sample, span).size === this.samples)
+        this.#begun.delete(index);
     });
   }
 
@@ -132,7 +144,16 @@ export class RunStore {
   /** An episode that needs only its score. To play it again would give a policy a second chance at the judge's cost. */
   played(index: number, sample: number): Rollout | undefined {
     const at = this.#played.get(index * this.samples + sample);
-    return at && parseRollout(this.#rollouts.read(at.offset, at.length));
+    return at && this.#read(at);
+  }
+
+  /** What earlier starts have scored of a task that they left unfinished. */
+  scoredEarlier(index: number): Rollout[] {
+    return [...(this.#begun.get(index)?.values() ?? [])].map((at) => this.#read(at));
+  }
+
+  #read({ offset, length }: Span): Rollout {
+    return parseRollout(this.#rollouts.read(offset, length));
   }
 
   append(rollout: Rollout): void {

@@ -72,6 +72,7 @@ export class Service {
       const supply =
         tasks === undefined ? await endlessSupply(env, options, threads) : supplyFromTasks(await bench.tasks(tasks));
       const manifest = bench.manifest(supply, { policy: policyName, samples: 1, settings: {} });
+      bench.needsGroups("a server scores each episode alone");
       const scorers = new Map<Environment, Scorer>();
       for (const own of supply.environments.values())
         scorers.set(own, bench.scorer(await withOffloading(own, bench.scorer(own).graph, threads)));

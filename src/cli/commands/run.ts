@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import type { RunOptions } from "../../actions/run.ts";
-import type { Sampling } from "../../models/settings.ts";
+import { judgeConnection, type Sampling } from "../../models/settings.ts";
 import {
   addJudgeFlags,
   amount,
@@ -17,7 +17,11 @@ import { progressBar } from "../terminal.ts";
 
 type Flags = ScoringFlags &
   Sampling &
-  Pick<RunOptions, "out" | "samples" | "jobs" | "maxTurns" | "redis"> & { policy: string };
+  Pick<RunOptions, "out" | "samples" | "jobs" | "maxTurns" | "redis"> & {
+    policy: string;
+    partner?: string;
+    partnerBaseUrl?: string;
+  };
 
 async function runTasks(tasks: string, flags: Flags): Promise<void> {
   const signal = stopOnInterrupt(resumable(flags.out));
@@ -27,6 +31,7 @@ async function runTasks(tasks: string, flags: Flags): Promise<void> {
     ...scoringOptions(flags),
     tasks,
     settings: flags,
+    partnerSettings: judgeConnection({ ...flags, judge: flags.partner, judgeBaseUrl: flags.partnerBaseUrl }),
     signal,
     onProgress: progressBar("rollouts"),
   });
@@ -47,6 +52,8 @@ export function runCommand(program: Command): void {
     .option("--jobs <n>", "episodes at a time (default: 8; with --redis, 1000 on the queue)", integer)
     .option("--redis <url>", 'have "gymsmith worker" play the rollouts, through this Redis or Valkey')
     .option("--max-turns <n>", "cut episodes short after so many turns", integer)
+    .option("--partner <model>", "a model for the other side of a role-play (default: the script alone)")
+    .option("--partner-base-url <url>", "the partner's server, if it is another")
     .addOption(rewardFlag())
     .addOption(envFlag())
     .option("--json", "print the counts as JSON")

@@ -70,17 +70,16 @@ export const repetition = defineNode({
 });
 
 export const copying = defineNode({
-  summary: "few words lie in a run that is taken from the prompt, or from what the other side said",
+  summary: "few words lie in a run that is taken from the prompt",
   type: "measure",
   params: fading(0.3, 0.7, { run: run(5) }),
   presets: [{}, { run: 3, allow: 0.3, limit: 0.7 }, { run: 8, allow: 0.1, limit: 0.4 }],
-  measure({ words }, { run, allow, limit }, { task, messages }) {
+  measure({ words }, { run, allow, limit }, { task }) {
     const size = wordSize(words);
     const length = Math.min(run * size, Math.max(words.length, 3 * size));
     const own = new Set(runsOf(words, length));
-    const shown = messages.filter(({ role }, place) => role === "user" || place < task.prompt.length);
     const taken = new Set(
-      shown.flatMap(({ content }) => runsOf(wordsOf(content), length).filter((each) => own.has(each))),
+      task.prompt.flatMap(({ content }) => runsOf(wordsOf(content), length).filter((each) => own.has(each))),
     );
     const copied = shareOf(
       inRuns(words, length, (each) => taken.has(each)),
