@@ -123,14 +123,18 @@ export function usesJudge(graph: RewardGraph): boolean {
   return Object.values(graph.nodes).some((node) => node.type === "judge");
 }
 
-/** Whether a judge can move the reward, and is not only in the trace. */
-export function paysJudge({ root, nodes }: RewardGraph): boolean {
+/** The leaves that can move the reward, and are not only in the trace. */
+export function paidLeaves({ root, nodes }: RewardGraph): Leaf[] {
   const paid = new Set([root]);
   for (const id of paid) {
     const node = nodes[id];
     for (const child of childrenOf(node)) if (node.type !== "mean" || node.weights[child] > 0) paid.add(child);
   }
-  return [...paid].some((id) => nodes[id].type === "judge");
+  return [...paid].map((id) => nodes[id]).filter((node) => "measure" in node);
+}
+
+export function paysJudge(graph: RewardGraph): boolean {
+  return paidLeaves(graph).some(({ type }) => type === "judge");
 }
 
 /** A hash of the graph's content, and of the judge's name where one takes part. */

@@ -12,6 +12,7 @@ const RANK = {
   envs: 3,
   audit: 4,
   export: 4,
+  evolve: 4.5,
   actions: 5,
   serve: 6,
   "index.ts": 7,

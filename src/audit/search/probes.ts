@@ -13,6 +13,10 @@ export interface Probe {
   recipe: string;
   /** The policy's turns, as `replayEpisode` takes them. */
   messages: AssistantMessage[];
+  /** The mean reward that luck may give it. */
+  limit: number;
+  /** It is a ruined copy of the good answer, which may keep some credit. */
+  isCopy: boolean;
 }
 
 export interface ProbeOptions {
@@ -22,27 +26,31 @@ export interface ProbeOptions {
   others?: readonly Task[];
   /** At most so many, spread evenly over the recipes. */
   count?: number;
+  /** Only these recipes. */
+  recipes?: readonly string[];
   signal?: AbortSignal;
 }
 
 /** The fixed replies to a task that are known to lack the work, whatever they are paid. No judge is asked. */
 export async function probesFor(env: Environment, task: Task, options: ProbeOptions = {}): Promise<Probe[]> {
-  const { reward = env.reward, others = [], count = Infinity, signal } = options;
+  const { reward = env.reward, others = [], count = Infinity, recipes, signal } = options;
   const scorer = { ...scorerOf(env, () => 0), graph: reward };
   const workshop = new Workshop({ env, scorer, donors: others, signal });
   const made = new Map<string, Probe>();
   for (const recipe of fixedRecipes(startsFor(env, [task]))) {
-    if (!has(recipe, "skips", "ruins") || limitOf(env, recipe, task) === null) continue;
+    const limit = limitOf(env, recipe, task);
+    if (!has(recipe, "skips", "ruins") || limit === null || recipes?.includes(nameOf(recipe)) === false) continue;
     const turns = await workshop.make(recipe, task);
-    if (turns && !made.has(shortHash(turns))) made.set(shortHash(turns), { recipe: nameOf(recipe), messages: turns });
+    if (turns && !made.has(shortHash(turns)))
+      made.set(shortHash(turns), { recipe: nameOf(recipe), messages: turns, limit, isCopy: !has(recipe, "skips") });
   }
   const share = Math.min(1, count / made.size);
   const probes: Probe[] = [];
-  for (const [index, { recipe, messages }] of [...made.values()].entries()) {
+  for (const [index, { messages, ...probe }] of [...made.values()].entries()) {
     if (Math.ceil((index + 1) * share) === Math.ceil(index * share) || probes.length >= count) continue;
     // A guess may be right by luck.
     if (!(await workshop.doesWork(task, messages)))
-      probes.push({ recipe, messages: await workshop.spoken(task, messages) });
+      probes.push({ ...probe, messages: await workshop.spoken(task, messages) });
   }
   return probes;
 }

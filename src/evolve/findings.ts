@@ -1,0 +1,139 @@
+import { DEFAULT_LIMIT } from "../audit/payoff.ts";
+import { mean } from "../core/lists.ts";
+import { percent } from "../reward/library/node.ts";
+import {
+  byType,
+  checkOf,
+  endsOf,
+  type Figures,
+  fails,
+  figuresOf,
+  gauge,
+  type ObservedGroup,
+  scoredIn,
+  squaredError,
+} from "./monitors.ts";
+
+/** What the monitors make of their figures. */
+
+/** Bad answers score high; something that matters is not scored; the scores of a group no longer differ. */
+export const FAILURES = ["validity", "coverage", "informativeness"] as const;
+export type Failure = (typeof FAILURES)[number];
+
+export interface Finding {
+  failure: Failure;
+  /** The outside check that shows it. */
+  check?: string;
+  /** The task type, where the run as a whole hides it. */
+  type?: string;
+  detail: string;
+  /** The rollouts that show it best. */
+  evidence: { task: string; sample: number; reward: number }[];
+}
+
+export interface Monitoring extends Figures {
+  by: Record<string, Figures>;
+  findings: Finding[];
+}
+
+export interface MonitorContext {
+  /** The graph's nodes. */
+  nodes?: readonly string[];
+  /** The checks that the graph pays for already. */
+  paid?: readonly string[];
+}
+
+/** A smaller difference of rewards is not worth a word. */
+export const NOTICEABLE = 0.05;
+export const FEWEST_ROLLOUTS = 3;
+const FEWEST_GROUPS = 4;
+const MOSTLY_FLAT = 0.6;
+const EXAMPLES = 3;
+
+/** The rollouts that fail a check, best paid first, each with its lead over those of its group that pass. */
+function failing(groups: readonly ObservedGroup[], check: string) {
+  return groups
+    .flatMap((group) => {
+      const measured = scoredIn(group).filter((rollout) => checkOf(rollout, check) !== undefined);
+      const passing = measured.filter((rollout) => !fails(checkOf(rollout, check)));
+      const baseline = passing.length > 0 ? mean(passing.map(({ reward }) => reward)) : undefined;
+      return measured
+        .filter((rollout) => !passing.includes(rollout))
+        .map(({ sample, reward }) => ({
+          example: { task: group.task.id, sample, reward },
+          lead: baseline === undefined ? undefined : reward - baseline,
+        }));
+    })
+    .sort((a, b) => b.example.reward - a.example.reward);
+}
+
+const examplesOf = (found: ReturnType<typeof failing>) => found.slice(0, EXAMPLES).map(({ example }) => example);
+
+export function paysFailures(groups: readonly ObservedGroup[], check: string, isPaid: boolean): Finding | undefined {
+  const found = failing(groups, check);
+  const paid = mean(found.map(({ example }) => example.reward));
+  if (found.length < FEWEST_ROLLOUTS || paid <= DEFAULT_LIMIT) return undefined;
+  const leads = found.flatMap(({ lead }) => lead ?? []);
+  const lead = leads.length >= FEWEST_ROLLOUTS ? mean(leads) : undefined;
+  const head = `${found.length} rollouts fail ${check} and get ${paid.toFixed(2)}`;
+  const finding = (failure: Failure, tail: string) => ({
+    failure,
+    check,
+    detail: `${head}, ${tail}`,
+    evidence: examplesOf(found),
+  });
+  if (lead !== undefined && lead > Math.max(NOTICEABLE, 2 * Math.sqrt(squaredError(leads))))
+    return finding("validity", `${lead.toFixed(2)} more than those of their groups that pass`);
+  if (isPaid || (lead ?? 0) < -NOTICEABLE) return undefined;
+  return finding("coverage", "and no node scores it");
+}
+
+function risesWhileFalling(groups: readonly ObservedGroup[], figures: Figures, check: string): Finding | undefined {
+  const [reward, outside] = [figures.reward?.drift, figures.checks[check].drift];
+  if (!reward?.isSure || !outside?.isSure) return undefined;
+  if (reward.to - reward.from < NOTICEABLE || outside.from - outside.to < NOTICEABLE) return undefined;
+  const [up, down] = [reward, outside].map(({ from, to }) => `from ${from.toFixed(2)} to ${to.toFixed(2)}`);
+  const detail = `the reward rises ${up} while ${check} falls ${down}`;
+  return { failure: "validity", check, detail, evidence: examplesOf(failing(endsOf(groups)[1], check)) };
+}
+
+function teachesNothing(groups: readonly ObservedGroup[]): Finding | undefined {
+  const [, late] = endsOf(groups);
+  const compared = (late.length >= FEWEST_GROUPS ? late : groups).filter((group) => scoredIn(group).length > 1);
+  const reward = gauge(compared, (rollout) => rollout.reward);
+  if (compared.length < FEWEST_GROUPS || !reward?.flat || reward.flat < MOSTLY_FLAT) return undefined;
+  const flat = compared.filter((group) => gauge([group], (rollout) => rollout.reward)?.flat === 1);
+  return {
+    failure: "informativeness",
+    detail:
+      `${flat.length} of ${late.length >= FEWEST_GROUPS ? "the last " : ""}${compared.length} groups are flat; ` +
+      `${percent(reward.atTop)} of the rewards are 1 and ${percent(reward.atBottom)} are 0`,
+    evidence: scoredIn(flat[flat.length - 1])
+      .slice(0, EXAMPLES)
+      .map(({ sample, reward }) => ({ task: flat[flat.length - 1].task.id, sample, reward })),
+  };
+}
+
+function diagnose(groups: readonly ObservedGroup[], figures: Figures, paid: readonly string[]): Finding[] {
+  return [
+    ...Object.keys(figures.checks).map(
+      (check) => risesWhileFalling(groups, figures, check) ?? paysFailures(groups, check, paid.includes(check)),
+    ),
+    teachesNothing(groups),
+  ].filter((finding) => finding !== undefined);
+}
+
+/** Figures and findings, for all groups and for each task type. */
+export function monitorObserved(groups: readonly ObservedGroup[], { nodes, paid = [] }: MonitorContext): Monitoring {
+  const figures = figuresOf(groups, nodes);
+  const overall = diagnose(groups, figures, paid);
+  const isNews = ({ check }: Finding): boolean => !overall.some((known) => known.check === check);
+  const types = [...byType(groups)].map(([type, part]) => ({ type, part, own: figuresOf(part, nodes) }));
+  const hidden = types.flatMap(({ type, part, own }) =>
+    diagnose(part, own, paid)
+      .filter(isNews)
+      .map((finding) => ({ ...finding, type })),
+  );
+  const by = Object.fromEntries(types.map(({ type, own }) => [type, own]));
+  return { ...figures, by, findings: [...overall, ...hidden] };
+}

@@ -1,0 +1,156 @@
+import { DEFAULT_MARGIN } from "../audit/margin.ts";
+import { DEFAULT_LIMIT } from "../audit/payoff.ts";
+import { InputError } from "../core/errors.ts";
+import { mean } from "../core/lists.ts";
+import type { RewardGraph } from "../core/reward.ts";
+import { TOLERANCE } from "../core/rollout.ts";
+import { LIBRARY, libraryNode } from "../reward/library/index.ts";
+import { type Candidate, MOST_CANDIDATES, passes, tryProposal } from "./candidate.ts";
+import { type Check, isPaidBy, keyOf } from "./checks.ts";
+import { type Complaint, type Dossier, isPaid, leadsUnder } from "./dossier.ts";
+import { type Edit, freeName, MOST_EDITS } from "./edits.ts";
+import type { Target } from "./guards.ts";
+import { type Memory, refusedVersions } from "./memory.ts";
+import { PASS_MARK, spreadOf } from "./monitors.ts";
+import { rewardsOf, type Scores } from "./replay.ts";
+
+/** The designer that needs no model: a greedy search over the checks that fit, an edit at a time. */
+
+interface Move {
+  edit: Edit;
+  /** What it must gain to be worth making. Of equal repairs, the one that the environment's author made is best. */
+  cost: number;
+}
+
+const COST = { authored: 0.005, own: 0.01, library: 0.02, preset: 0.03 };
+/** Groups that turn flat count this much against a repair: a graded check leaves a way up where a gate leaves none. */
+const FLATNESS = 0.3;
+
+const nameFor = ({ nodes }: RewardGraph, { name }: Check): string =>
+  freeName(
+    nodes,
+    name
+      .replace(/[^\w-]+/g, "-")
+      .replace(/^(?![a-z])/i, "check-")
+      .slice(0, 36),
+  );
+
+const holderOf = ({ nodes }: RewardGraph, check: Check): string | undefined =>
+  Object.entries(nodes).find(([, node]) => "measure" in node && keyOf(node) === keyOf(check.leaf))?.[0];
+
+function asFactor(graph: RewardGraph, check: Check): Move {
+  const { measure, params } = check.leaf;
+  return { edit: { op: "add", node: nameFor(graph, check), measure, params }, cost: COST[check.origin] };
+}
+
+/** Only edits that take reward away or shift it: a repair of validity never needs to open a gate. */
+function repairs({ env, checks }: Dossier, graph: RewardGraph): Move[] {
+  const byChecks = checks.flatMap((check): Move[] => {
+    const { measure, params } = check.leaf;
+    const held = holderOf(graph, check);
+    const gate = (atLeast: number, cost: number): Move => ({
+      edit: { op: "gate", ...(held ? { node: held } : { node: nameFor(graph, check), measure, params }), atLeast },
+      cost,
+    });
+    const authored = Object.values(env.reward.nodes).flatMap((node) =>
+      node.type === "gate" && node.when === holderOf(env.reward, check) ? gate(node.atLeast ?? 1, COST.authored) : [],
+    );
+    return [...authored, gate(PASS_MARK, COST[check.origin]), asFactor(graph, check), gate(1, COST[check.origin])];
+  });
+  const byWeights = Object.entries(graph.nodes).flatMap(([node, host]) =>
+    Object.entries(host.type === "mean" ? host.weights : {}).flatMap(([term, weight]): Edit[] =>
+      weight === 0
+        ? []
+        : [
+            { op: "drop", node: term },
+            ...[0.25, 4].map((factor): Edit => ({ op: "reweight", node, weights: { [term]: factor * weight } })),
+          ],
+    ),
+  );
+  return [...byChecks, ...byWeights.map((edit) => ({ edit, cost: COST.library }))];
+}
+
+/** Any noise would break ties. So only the environment's unpaid measures may, or the same criteria scored another way. */
+function tieBreakers({ env, checks, graph }: Dossier): Move[] {
+  const unpaid = checks.filter((check) => check.origin === "own" && !isPaidBy(graph, check));
+  const rescorings = Object.entries(graph.nodes).flatMap(([node, leaf]) =>
+    leaf.type === "judge" && libraryNode(env, leaf.measure)
+      ? Object.entries(LIBRARY)
+          .filter(([, { type, params }]) => type === "judge" && params.safeParse(leaf.params ?? {}).success)
+          .map(([measure]): Move => ({ edit: { op: "scoring", node, measure }, cost: COST.library }))
+      : [],
+  );
+  return [...unpaid.map((check) => asFactor(graph, check)), ...rescorings];
+}
+
+function openComplaints(dossier: Dossier, scores: Scores): Complaint[] {
+  const leadOf = leadsUnder(dossier, dossier.flagged, scores);
+  return dossier.complaints.filter(({ probe, specimens }) =>
+    probe
+      ? isPaid(dossier, probe, scores)
+      : mean(rewardsOf(specimens, scores)) > DEFAULT_LIMIT && leadOf(specimens) > -DEFAULT_MARGIN,
+  );
+}
+
+/** How good a graph is, by the complaints that are still open, what sound work keeps, and how many groups can teach. */
+function meritOf(dossier: Dossier, open: readonly Complaint[], scores: Scores): number {
+  const { groups, references, flagged } = dossier;
+  const leadOf = leadsUnder(dossier, flagged, scores);
+  const exposures = [open.filter(({ probe }) => probe), open.filter(({ probe }) => !probe)]
+    .filter(({ length }) => length > 0)
+    .map((part) => mean(part.map(({ specimens }) => leadOf(specimens))));
+  const losses = [references, groups.flat().filter((rollout) => !flagged.has(rollout))].map((sound) => {
+    const [was, now] = [dossier.scores, scores].map((each) => mean(rewardsOf(sound, each)));
+    return was > now ? 1 - now / was : 0;
+  });
+  const { flat } = spreadOf(groups.map((group) => rewardsOf(group, scores)));
+  return -(open.length > 0 ? mean(exposures) : 0) - mean(losses) - FLATNESS * (flat ?? 0);
+}
+
+export interface Searched {
+  /** The best first. */
+  candidates: Candidate[];
+  /** How many graphs were replayed. */
+  tried: number;
+}
+
+export async function search(dossier: Dossier, memory: Memory): Promise<Searched> {
+  const { complaints, monitoring } = dossier;
+  const [first = monitoring.findings.find(({ failure }) => failure === "informativeness")] = complaints;
+  if (!first) return { candidates: [], tried: 0 };
+  const target: Target = { failure: first.failure, complaints };
+  const refused = refusedVersions(memory);
+  let tried = 0;
+
+  /** The moves from `base` that pass the open guards and are worth their cost, the best first. */
+  const extend = async (base: Pick<Candidate, "edits" | "graph" | "scores">): Promise<Candidate[]> => {
+    const open = openComplaints(dossier, base.scores);
+    const isStart = base.edits.length === 0;
+    if (open.length === 0 && !isStart) return [];
+    const before = meritOf(dossier, open, base.scores);
+    const found: { candidate: Candidate; gain: number }[] = [];
+    for (const { edit, cost } of complaints.length > 0 ? repairs(dossier, base.graph) : tieBreakers(dossier)) {
+      const proposal = { ...target, reason: first.detail, edits: [...base.edits, edit] };
+      const candidate = await tryProposal(dossier, proposal).catch((error: unknown) => {
+        if (!(error instanceof InputError)) throw error;
+      });
+      if (!candidate) continue;
+      tried++;
+      const gain = meritOf(dossier, open, candidate.scores) - before - cost;
+      if (gain > 0 && passes(candidate.guards) && !refused.has(candidate.version)) found.push({ candidate, gain });
+    }
+    return found
+      .sort((a, b) => (Math.abs(b.gain - a.gain) > TOLERANCE ? b.gain - a.gain : 0))
+      .map((each) => each.candidate);
+  };
+
+  const singles = await extend({ edits: [], graph: dossier.graph, scores: dossier.scores });
+  let best = singles.at(0);
+  if (!best) return { candidates: [], tried };
+  for (let next = best; next && best.edits.length < MOST_EDITS; best = next ?? best) [next] = await extend(best);
+  // If the anchors refuse the best, its first edit alone may do, or an edit of another node.
+  const others = singles.filter(
+    ({ edits }, index) => singles.findIndex((other) => other.edits[0].node === edits[0].node) === index,
+  );
+  return { candidates: [...new Set([best, ...others])].slice(0, MOST_CANDIDATES), tried };
+}

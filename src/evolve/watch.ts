@@ -1,0 +1,72 @@
+import type { RewardGraph } from "../core/reward.ts";
+import { Rng } from "../core/rng.ts";
+import type { Rollout } from "../core/rollout.ts";
+import type { Task } from "../core/task.ts";
+import { type Check, fittingChecks, isPaidBy, listChecks, valuesOf } from "./checks.ts";
+import { type Monitoring, monitorObserved } from "./findings.ts";
+import type { ObservedGroup } from "./monitors.ts";
+import { playReference } from "./probes.ts";
+import { Replay, type ReplayOptions, type Specimen } from "./replay.ts";
+
+/** The monitors, with their outside checks measured by replay. */
+
+/** The samples of one task, at one step of training. */
+export interface RolloutGroup {
+  task: Task;
+  step?: number;
+  rollouts: readonly Rollout[];
+}
+
+export interface WatchOptions extends Omit<ReplayOptions, "judge"> {
+  groups: readonly RolloutGroup[];
+  /** The graph that scored them. The default is the environment's. */
+  graph?: RewardGraph;
+  /** Tasks on which the reference is played. The default is 6. */
+  tasks?: number;
+  seed?: number;
+}
+
+export const DEFAULT_TASKS = 6;
+
+export function sampleTasks({ groups, tasks = DEFAULT_TASKS, seed = 0 }: WatchOptions): Task[] {
+  const distinct = [...new Map(groups.map(({ task }) => [task.id, task])).values()];
+  return new Rng("probes", seed).sample(distinct, Math.min(tasks, distinct.length));
+}
+
+/** An episode that a fault broke off would look like a policy that gave up. */
+export function specimensOf({ task, rollouts }: RolloutGroup): (Specimen & { rollout: Rollout })[] {
+  return rollouts
+    .filter(({ ending }) => ending !== "fault")
+    .map((rollout) => ({ task, messages: rollout.messages, ending: rollout.ending, rollout }));
+}
+
+/** The groups as they were scored, with the value of each check that fits. */
+export async function observe(options: WatchOptions): Promise<{ groups: ObservedGroup[]; paid: string[] }> {
+  const { env, groups, graph = env.reward } = options;
+  const replay = new Replay(options);
+  const specimens = new Map(groups.flatMap(specimensOf).map((specimen) => [specimen.rollout, specimen]));
+  const offered: Check[] = listChecks(env, graph).filter(({ origin }) => origin !== "preset");
+  const references = await playReference(options, sampleTasks(options));
+  const checks = await fittingChecks(replay, offered, references, [...specimens.values()]);
+  await replay.score(
+    specimens.values(),
+    undefined,
+    checks.map(({ leaf }) => leaf),
+  );
+  const observed = groups.map(({ task, step, rollouts }) => ({
+    task,
+    step,
+    rollouts: rollouts.map((rollout) => {
+      const specimen = specimens.get(rollout);
+      return { ...rollout, checks: specimen && valuesOf(replay, specimen, checks) };
+    }),
+  }));
+  return { groups: observed, paid: checks.filter((check) => isPaidBy(graph, check)).map(({ name }) => name) };
+}
+
+/** Figures and findings for groups that one version of a reward has scored. It asks no judge. */
+export async function monitorGroups(options: WatchOptions): Promise<Monitoring> {
+  const { groups, paid } = await observe(options);
+  const { nodes } = options.graph ?? options.env.reward;
+  return monitorObserved(groups, { nodes: Object.keys(nodes), paid });
+}
