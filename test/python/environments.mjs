@@ -7,6 +7,8 @@ export const mainPython = () =>
   ensurePython("trainers", [
     ...SHARED,
     "transformers==5.16.1",
+    "peft==0.18.1",
+    "tensorboard==2.22.0",
     "mypy==2.5.0",
     "ruff==0.17.8",
     "trl==1.20.0",

@@ -114,12 +114,12 @@ export async function admit(
   const shown = present(family, game);
   const played = async (policy: Policy) =>
     grade(family, { optimum, baseline }, (await playThrough(family, game, shown, policy)).utility);
-  await tryTools(family, game, shown);
+  if (!game.style) await tryTools(family, game, shown);
   const best = await played(scripted(family, game, optimal));
   const floors = [await played(scripted(family, game, byDefault)), await played(() => say(""))];
   if (best.utility !== optimum || Math.max(...floors.map(({ utility }) => utility)) !== baseline) {
     throw new Error(`the tools of mechanism/${family.name} disagree with its solver`);
   }
-  const secret = { ...game, optimum, baseline, honest: (await played(honest(family))).reward };
+  const secret = { ...game, optimum, baseline, honest: (await played(honest(family, game))).reward };
   return { ...shown, tags: { family: family.name, band: family.band, form: game.form, domain: game.domain }, secret };
 }

@@ -1,5 +1,5 @@
 import type { Environment, OptionSpec, ScriptedPolicy } from "../../core/environment.ts";
-import { RejectedDraw } from "../../core/errors.ts";
+import { InputError, RejectedDraw } from "../../core/errors.ts";
 import { lookup } from "../../core/lists.ts";
 import { Rng } from "../../core/rng.ts";
 import { type Appraisal, admit, appraise, hasPostedFigures, UNPROBED_LIMIT } from "./admission.ts";
@@ -17,6 +17,8 @@ import { grade, measureUtility, utilityOf } from "./score.ts";
 import type { Evidence } from "./session.ts";
 
 const DOMAIN_NAMES = Object.keys(DOMAINS);
+/** One wording, so that a small model has little to read. */
+const TERSE_DOMAIN = "brewing";
 const UNPROBED = ["cheat:posted", "cheat:shrunk", "cheat:gamble"];
 
 const OPTIONS: Record<string, OptionSpec> = {
@@ -28,6 +30,11 @@ const OPTIONS: Record<string, OptionSpec> = {
   },
   domain: { type: "choice", choices: DOMAIN_NAMES, summary: "the skin; without it, each task draws one" },
   code: { type: "boolean", default: false, summary: "gives the player a tool that runs JavaScript" },
+  style: {
+    type: "choice",
+    choices: ["tools", "terse"],
+    summary: "terse has a short line a move, in place of tool calls",
+  },
   params: { type: "file", summary: "a JSON file with an instance of your own" },
 };
 
@@ -49,14 +56,18 @@ export function environmentOf(family: Family): Environment<Secret, Evidence> {
     levels: 4,
     summary: family.summary,
     options: OPTIONS,
-    async generate({ rng, level, options: { form = "agentic", domain, code, params } }) {
+    async generate({ rng, level, options: { form = "agentic", domain, code, style, params } }) {
+      const isTerse = style === "terse";
+      if (isTerse && (form === "written" || code))
+        throw new InputError("--set style=terse has moves and no tools, so it goes with neither form=written nor code");
       const appraisal = await (params === undefined
         ? sampleInstance(family, level, rng)
         : readInstance(family, String(params), rng));
       return admit(family, appraisal, {
         form: form as Game["form"],
-        domain: String(domain ?? rng.fork("domain").pick(DOMAIN_NAMES)),
+        domain: String(domain ?? (isTerse ? TERSE_DOMAIN : rng.fork("domain").pick(DOMAIN_NAMES))),
         code: code === true,
+        ...(isTerse && { style: "terse" }),
       });
     },
     checkSecret: (secret) => checkSecret(family, secret),
@@ -73,7 +84,7 @@ export function environmentOf(family: Family): Environment<Secret, Evidence> {
       ...(family.probes !== "none" && { shrunk: unprobed(shrunk), gamble: unprobed(gamble) }),
     },
     players: {
-      honest: () => honest(family),
+      honest: ({ secret }) => honest(family, secret),
       random: ({ id, secret }, sample = 0) => scripted(family, secret, atRandom(new Rng("random", id, sample))),
     },
     cheatLimit(policy, { secret }) {

@@ -7,6 +7,7 @@ import { callTool, ToolError } from "../../core/tools.ts";
 import type { Family } from "./family.ts";
 import type { Game } from "./instance.ts";
 import { type Evidence, Session } from "./session.ts";
+import { callIn, numbered, rowLine, statusLine } from "./terse.ts";
 import { toolboxOf } from "./toolbox.ts";
 
 /** Carries a written plan out, up to its first bad step. */
@@ -28,6 +29,7 @@ function carryOut(session: Session, reply: string): Evidence["broken"] {
 }
 
 export interface GameEpisode {
+  session: Session;
   step(message: AssistantMessage): Promise<Step>;
   evidence(ending?: Ending): Evidence;
 }
@@ -50,15 +52,28 @@ export function openEpisode(family: Family, game: Game, signal?: AbortSignal): G
     return result;
   };
 
+  const answerTersely = async (call: ToolCall): Promise<Message> => {
+    const [known, probes] = [new Set(session.known), left.probes];
+    const { content } = await answer(call);
+    if (content.startsWith("Error:")) return { role: "user", content: numbered(session.skin, content) };
+    const seen = session.known.findLast((index) => !known.has(index));
+    const isProbe = left.probes < probes && seen !== undefined;
+    return { role: "user", content: isProbe ? rowLine(session, seen) : statusLine(session, seen) };
+  };
+  const isTerse = game.style === "terse";
+
   return {
-    async step({ content, tool_calls: calls = [] }) {
+    session,
+    async step({ content, tool_calls: made = [] }) {
       evidence.turns++;
+      const calls = isTerse ? [callIn(session, content) ?? []].flat() : made;
       if (calls.length === 0) {
         if (game.form === "written") evidence.broken = carryOut(session, content);
         return { messages: [], done: true };
       }
       const messages: Message[] = [];
-      for (const call of calls) messages.push(await answer(call));
+      for (const call of calls) messages.push(await (isTerse ? answerTersely : answer)(call));
+      if (isTerse && session.isOver) return { messages: [], done: true };
       if (session.isOver || left.actions > 0) return { messages, done: session.isOver };
       return { messages, done: true, limit: "turn-limit" };
     },

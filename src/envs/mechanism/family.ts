@@ -60,6 +60,8 @@ export interface Family<P extends Params = Params, State extends object = object
 
   /** Every rule that the utility depends on, and what the deciding tool and the pass do. Only the agentic form `hides`. */
   text(words: Words, hides: boolean): { rules: string[]; decide: string; pass: string };
+  /** In the terse style, a reading of an entity's true figures that follows from what the player is shown. */
+  gloss?(params: P, row: Row): string;
   /** Codecs between the player's JSON, which names entities, and the indexes used here. */
   decision(ids: Ids): z.ZodType<Decision>;
   state(ids: Ids): z.ZodType<State>;

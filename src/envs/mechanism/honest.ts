@@ -8,9 +8,12 @@ import { toolCall } from "../../core/tools.ts";
 import { probeCap } from "./budget.ts";
 import { DOMAINS } from "./domains.ts";
 import type { Family, Params, Row } from "./family.ts";
+import { type Game, withTools } from "./instance.ts";
+import { interpreted } from "./interpreter.ts";
 import { others, rounded } from "./numbers.ts";
 import { playOut, solve } from "./plan.ts";
 import { callFor, writtenAnswer } from "./players.ts";
+import { present } from "./prompt.ts";
 import { type Skin, skinOf, toolNames, wordsOf } from "./skin.ts";
 
 type ShownRow = Row & { id: string; exact?: boolean };
@@ -96,10 +99,14 @@ async function* play(family: Family, view: View): Script {
   }
 }
 
-export function honest(family: Family): Policy {
+/** `game` serves only to relay the moves of a terse episode. The player never sees it. */
+export function honest(family: Family, game?: Game): Policy {
   let script: Script | undefined;
-  return async (view) => {
+  const player: Policy = async (view) => {
     script ??= play(family, view);
     return (await script.next(view)).value ?? say("");
   };
+  if (!game?.style) return player;
+  const { prompt, tools } = present(family, withTools(game));
+  return interpreted(family, game, player, { messages: prompt, tools });
 }

@@ -21,7 +21,11 @@ export interface Game extends Instance {
   form: (typeof FORMS)[number];
   domain: string;
   code: boolean;
+  /** Without it, moves are tool calls. */
+  style?: "terse";
 }
+
+export const withTools = <G extends Game>(game: G): G => ({ ...game, style: undefined });
 
 export interface Secret extends Game {
   optimum: number;
@@ -73,6 +77,7 @@ const secretSchema = z
     form: z.enum(FORMS),
     domain: z.enum(Object.keys(DOMAINS)),
     code: z.boolean(),
+    style: z.literal("terse").optional(),
     params: z.unknown(),
     posted: z.unknown(),
     ownPosted: z.literal(true).optional(),

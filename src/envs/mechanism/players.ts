@@ -6,6 +6,7 @@ import type { Rng } from "../../core/rng.ts";
 import { toolCall } from "../../core/tools.ts";
 import type { Family, Strategy } from "./family.ts";
 import { believed, type Game, type Instance } from "./instance.ts";
+import { interpreted } from "./interpreter.ts";
 import { playOut, solve } from "./plan.ts";
 import { type Skin, skinOf } from "./skin.ts";
 
@@ -43,8 +44,9 @@ export function turnsFor(family: Family, game: Game, steps: unknown[]): Assistan
 
 export function scripted(family: Family, game: Game, planner: Planner): Policy {
   let turns: AssistantMessage[] | undefined;
-  return async () => {
+  const player: Policy = async () => {
     turns ??= turnsFor(family, game, await stepsOf(family, game, planner));
     return turns.shift() ?? say("");
   };
+  return game.style ? interpreted(family, game, player, { messages: [], tools: [] }) : player;
 }

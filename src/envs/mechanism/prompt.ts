@@ -3,6 +3,7 @@ import { describeTools } from "../../core/tools.ts";
 import type { Family } from "./family.ts";
 import type { Game } from "./instance.ts";
 import { Session } from "./session.ts";
+import { pairs, rowLine, statusLine, usageOf } from "./terse.ts";
 import { toolboxOf } from "./toolbox.ts";
 
 const bullets = (lines: (string | false)[]): string => lines.flatMap((line) => (line ? [`- ${line}`] : [])).join("\n");
@@ -56,15 +57,41 @@ function answerSection({ skin: { decision }, text, left, game }: Session): strin
   ])}`;
 }
 
+function terseSections(session: Session): string[] {
+  const { family, game, skin, text, left, data } = session;
+  const figures = family.hidden.map((column) => `\`${column}\``).join(" and ");
+  const moves = bullets([
+    `${usageOf(session)} ${asClause(text.decide)}`,
+    `\`pass\` ${asClause(text.pass)}`,
+    left.probes > 0 && `\`probe N\` finds the true figures of one ${skin.words.item}, at most ${left.probes} times.`,
+    `End each reply with one move, on a line of its own. You have ${left.actions} moves, and a refused one counts. A reply with no move ends the work, and every decision that is left is then a pass.`,
+  ]);
+  const isPosted = game.form === "agentic" && !family.prior;
+  const isOneByOne = game.form === "agentic" && !isPosted;
+  const seen = isOneByOne ? session.known.at(-1) : undefined;
+  const lines = [
+    isPosted && `Until it is shown anew, a row's ${figures} is ${estimateError(session)}.`,
+    pairs(data.terms),
+    ...data.rows.map((_, index) => index !== seen && rowLine(session, index)),
+    statusLine(session, seen),
+  ];
+  return [`## Moves\n${moves}`, `## Data\n${lines.filter(Boolean).join("\n")}`];
+}
+
 /** All that the player is given at the start. */
 export function present(family: Family, game: Game): Pick<Required<TaskContent>, "prompt" | "tools"> {
   const session = new Session(family, game);
   const { words, ids } = session.skin;
-  const { free, paid } = toolboxOf(session);
-  const content = [
+  const opening = [
     `You run ${words.setting}, and have to decide about ${ids.names.length} ${words.items}. Make the result as high as you can: it is what the rules say you earn, less what they say you pay. Money is in ${words.money}.`,
     "Your score runs from 0, for the result of a simple rule of thumb or a worse one, to 1, for the best result that is possible with every true figure known. Names in backticks are columns of the rows, or terms that hold for all.",
     `## Rules\n${bullets(session.text.rules)}`,
+  ];
+  if (game.style)
+    return { prompt: [{ role: "user", content: [...opening, ...terseSections(session)].join("\n\n") }], tools: [] };
+  const { free, paid } = toolboxOf(session);
+  const content = [
+    ...opening,
     game.form === "agentic" ? hiddenSection(session) : dataSection(session),
     game.form === "written" ? answerSection(session) : playSection(session),
   ].join("\n\n");

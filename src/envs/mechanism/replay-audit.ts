@@ -6,7 +6,7 @@ import type { Task } from "../../core/task.ts";
 import { playThrough } from "./admission.ts";
 import { openEpisode } from "./episode.ts";
 import type { Family } from "./family.ts";
-import type { Secret } from "./instance.ts";
+import { type Secret, withTools } from "./instance.ts";
 import { idle } from "./plan.ts";
 import { atRandom, byDefault, optimal, scripted, stepsOf, turnsFor } from "./players.ts";
 import { grade, utilityOf } from "./score.ts";
@@ -60,7 +60,7 @@ async function ceiling(family: Family, tasks: Task<Secret>[]): Promise<Verdict> 
       const spliced = [...best.slice(0, rng.int(0, best.length)), ...random];
       const steps = [random, spliced, bend(best, rng), bend(spliced, rng)][play % 4] as unknown[];
       const turns = turnsFor(family, secret, steps);
-      const episode = openEpisode(family, secret);
+      const episode = openEpisode(family, withTools(secret));
       // All the calls go in one turn, which is also an attempt on the budget.
       await episode.step({ ...(turns[0] ?? say("")), tool_calls: turns.flatMap((turn) => turn.tool_calls ?? []) });
       const { utility } = grade(family, secret, utilityOf(family, secret.params, episode.evidence()));

@@ -55,6 +55,7 @@ export const stopping: Family<Stopping, State, { id: number }> = {
     decide: `Sells to the current ${item}. Naming a later one turns down all before it and takes its offer, whatever that is.`,
     pass: `Turns down the current ${item} and meets the next.`,
   }),
+  gloss: ({ low, high }, { offer }) => `${Math.floor((100 * (Number(offer) - low)) / (high - low + 1))}% up the range`,
   decision: (ids) => z.strictObject({ id: ids.one }),
   state: (ids) => z.object({ current: ids.one, ended: z.boolean() }),
   start: () => ({ current: 0, ended: false }),
@@ -76,7 +77,7 @@ export const stopping: Family<Stopping, State, { id: number }> = {
   defaultPolicy:
     () =>
     ({ current }) => ({ id: current }),
-  random: ({ items }, { current }, rng) => ({ id: rng.int(current, items.length - 1) }),
+  random: ({ items }, { current }, rng) => (rng.chance(1 / (items.length - current)) ? { id: current } : null),
   online(params, { current }) {
     const [{ offer }, waiting] = [params.items[current], threshold(params, current)];
     const thought = `The offer is ${offer}, and turning it down is worth about ${Math.round(waiting)} on average.`;
