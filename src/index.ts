@@ -37,3 +37,6 @@ export type { Report } from "./rollout/report/report.ts";
 export { advantages } from "./rollout/statistics.ts";
 export { readRollouts } from "./rollout/stored-run.ts";
 export { type McpOptions, type McpServing, type ServeOptions, type Serving, serve, serveMcp } from "./serve/index.ts";
+export type { Metrics } from "./train/figures.ts";
+export { checkRecipe, type RecipeOptions, type TrainOptions, train } from "./train/index.ts";
+export type { RecipeInput } from "./train/recipe.ts";

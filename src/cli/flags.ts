@@ -24,7 +24,7 @@ export function jsonObject(text: string): Record<string, unknown> {
   throw new InvalidArgumentError(`Give a JSON object, such as '{"top_k": 20}'.`);
 }
 
-function setting(text: string, earlier: Options = {}): Options {
+export function setting(text: string, earlier: Options = {}): Options {
   const at = text.indexOf("=");
   if (at < 1) throw new InvalidArgumentError("Give KEY=VALUE.");
   return { ...earlier, [text.slice(0, at)]: text.slice(at + 1) };

@@ -16,6 +16,7 @@ import { runCommand } from "./commands/run.ts";
 import { scoreCommand } from "./commands/score.ts";
 import { serveCommand } from "./commands/serve.ts";
 import { slideCommand } from "./commands/slide.ts";
+import { trainCommand } from "./commands/train.ts";
 import { workerCommand } from "./commands/worker.ts";
 import { interruption } from "./interrupt.ts";
 import { tell, warn } from "./terminal.ts";
@@ -31,6 +32,7 @@ const COMMANDS = [
   playCommand,
   reportCommand,
   auditCommand,
+  trainCommand,
   exportCommand,
   serveCommand,
   mcpCommand,

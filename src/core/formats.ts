@@ -105,6 +105,7 @@ const rolloutFields = {
   messages: z.array(messageSchema),
   usage: usage.default({ inputTokens: 0, outputTokens: 0 }),
   judgeUsage: usage.optional(),
+  step: count.optional(),
 };
 
 export const rolloutSchema: z.ZodType<Rollout> = z.discriminatedUnion("status", [

@@ -23,6 +23,8 @@ export type Rollout = Outcome & {
   messages: Message[];
   usage: Usage;
   judgeUsage?: Usage;
+  /** In a training run, the step that sampled it. */
+  step?: number;
 };
 
 /** Rewards closer than this are equal: sums of weights leave a residue. */

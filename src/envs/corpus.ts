@@ -16,7 +16,7 @@ export interface CorpusOptions {
   set?: Options;
 }
 
-function levelsOf(env: Environment, asked: number | string): number[] {
+export function levelsOf(env: Environment, asked: number | string): number[] {
   if (asked === "all") return range(env.levels).map((index) => index + 1);
   return `${asked}`.split(",").flatMap((part) => {
     const [, from, to = from] = /^(\d+)(?:-(\d+))?$/.exec(part.trim()) ?? [];

@@ -1,10 +1,11 @@
 import type { Message } from "../core/messages.ts";
 import { type Rollout, TOLERANCE } from "../core/rollout.ts";
+import { inText } from "../models/text-tools.ts";
 import { turnsOf } from "../rollout/episode.ts";
 import type { RunFormat } from "./formats.ts";
 import type { Group } from "./groups.ts";
 import { type Columns, PLAIN_MESSAGES, type Row, type Table } from "./table.ts";
-import { inFields, inText } from "./transcripts.ts";
+import { inFields } from "./transcripts.ts";
 
 /** Rollouts as examples to imitate, as preferences, and as a table. */
 

@@ -1,10 +1,10 @@
 import { InputError, quote } from "../core/errors.ts";
 import { parseTask } from "../core/formats.ts";
 import type { Task } from "../core/task.ts";
+import { inText } from "../models/text-tools.ts";
 import { entriesOf, type Source } from "../rollout/task-set.ts";
 import type { TaskFormat } from "./formats.ts";
 import { type Columns, PLAIN_MESSAGES, type Row, type Table } from "./table.ts";
-import { inText } from "./transcripts.ts";
 
 /** Tasks as each trainer reads them. A row holds neither the secret, nor the seed and index that would rebuild it. */
 

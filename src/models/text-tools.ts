@@ -1,6 +1,6 @@
 import { withoutReasoning } from "../core/answer.ts";
 import { StopError } from "../core/errors.ts";
-import type { Message, Reply, Tool, ToolCall } from "../core/messages.ts";
+import { callsOf, type Message, type Reply, type Tool, type ToolCall } from "../core/messages.ts";
 import type { Model, ModelRequest } from "../core/model.ts";
 
 /** Tools as text, in the tags that most open models were trained on. */
@@ -48,6 +48,19 @@ export function writeMessages({ messages, tools }: Pick<ModelRequest, "messages"
   if (written[0]?.role !== "system") written.unshift({ role: "system", content: "" });
   written[0].content = `${written[0].content}\n\n${instructions(tools)}`.trimStart();
   return written;
+}
+
+function withReasoningInText(message: Message): Message {
+  if (message.role !== "assistant" || !message.reasoning) return message;
+  return { ...message, content: `<think>\n${message.reasoning}\n</think>\n\n${message.content}` };
+}
+
+/** Only roles and text, as a model sees them with `--tools text`. */
+export function inText(messages: readonly Message[], tools: readonly Tool[]): { role: string; content: string }[] {
+  const whole = messages.map(withReasoningInText);
+  const hasCalls = whole.some((message) => callsOf(message).length > 0);
+  const written = tools.length > 0 ? writeMessages({ messages: whole, tools }) : hasCalls ? writeTurns(whole) : whole;
+  return written.map(({ role, content }) => ({ role, content }));
 }
 
 /** A call that is no JSON keeps its text as its arguments, so that it gets a tool error and nothing is guessed. */

@@ -57,3 +57,11 @@ export function advantages(rewards: readonly (number | null)[]): (number | null)
   const baseline = isFlat(scored) ? undefined : mean(scored);
   return rewards.map((reward) => (reward === null ? null : reward - (baseline ?? reward)));
 }
+
+/** The advantages over their standard deviation. */
+export function standardised(rewards: readonly (number | null)[]): (number | null)[] {
+  const centred = advantages(rewards);
+  const scored = centred.filter((value) => value !== null);
+  const spread = Math.sqrt(sum(scored.map((value) => value ** 2)) / (scored.length - 1));
+  return centred.map((value) => value && value / spread);
+}

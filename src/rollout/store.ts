@@ -4,12 +4,12 @@ import { InputError } from "../core/errors.ts";
 import { parseRollout } from "../core/formats.ts";
 import { canonicalJson } from "../core/hash.ts";
 import { entryOf } from "../core/lists.ts";
+import { lockFolder } from "../core/lock.ts";
 import { addUsage, noUsage, type Usage } from "../core/messages.ts";
 import type { Rollout } from "../core/rollout.ts";
 import { encodeTranscript } from "../core/transcript-json.ts";
 import { writeError, writeWhole } from "../core/write.ts";
 import { Journal } from "./journal.ts";
-import { lockFolder } from "./lock.ts";
 import { FILES, isRun, type Manifest, readManifest, readTasks } from "./stored-run.ts";
 import type { TaskSet } from "./task-set.ts";
 

@@ -2,12 +2,12 @@ import { randomUUID } from "node:crypto";
 import type { Tool } from "../core/messages.ts";
 import type { Rollout } from "../core/rollout.ts";
 import { readReply, writeMessages, writeTurns } from "../models/text-tools.ts";
+import { turnRewards } from "../rollout/turn-rewards.ts";
 import type { Action, Reset } from "./protocol.ts";
 import { Refusal } from "./refusal.ts";
 import type { Pause, RemoteEpisode } from "./remote-episode.ts";
 import type { Sessions } from "./sessions.ts";
 import { callingTurn, flatTool, textOf } from "./tools.ts";
-import { turnRewards } from "./turn-rewards.ts";
 
 export interface Observed {
   observation: object;

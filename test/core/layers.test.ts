@@ -14,6 +14,7 @@ const RANK = {
   export: 4,
   evolve: 4.5,
   actions: 5,
+  train: 6,
   serve: 6,
   "index.ts": 7,
   cli: 8,

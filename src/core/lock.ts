@@ -3,8 +3,8 @@ import { readdirSync, readFileSync, readlinkSync, rmSync, statSync, utimesSync, 
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf, StopError } from "../core/errors.ts";
-import { shortHash } from "../core/hash.ts";
+import { codeOf, StopError } from "./errors.ts";
+import { shortHash } from "./hash.ts";
 
 /**
  * One writer a folder. Each contender makes a file of its own and then looks for others, so a dead writer's file can

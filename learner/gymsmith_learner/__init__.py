@@ -1,0 +1,1 @@
+"""Holds the weights for `gymsmith train`. It decides no reward and no advantage."""

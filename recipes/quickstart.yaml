@@ -1,0 +1,27 @@
+format: 1
+summary: A tiny model learns when to stop, in minutes on a laptop and with no download
+model: tiny
+device: cpu
+maxTokens: 4
+tasks:
+  - env: mechanism/stopping
+    level: 1
+    set: { style: terse }
+heldOut: { count: 500, every: 50 }
+stages:
+  - name: warm
+    type: sft
+    players: { honest: 0.2, random: 0.8 }
+    count: 2000
+    batch: 16
+    learningRate: 2.0e-3
+    warmup: 10
+    decay: linear
+  - type: grpo
+    steps: 200
+    groups: 16
+    samples: 8
+    divideBySpread: false
+    learningRate: 3.0e-4
+    warmup: 10
+    decay: linear

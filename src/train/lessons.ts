@@ -1,0 +1,107 @@
+/** Conversations to imitate: from chat files, from runs, and from scripted players. */
+
+import { z } from "zod";
+import { scriptOf } from "../actions/player.ts";
+import { InputError, StopError } from "../core/errors.ts";
+import { messageSchema } from "../core/formats.ts";
+import { tryJson } from "../core/json.ts";
+import { type Entry, readJsonLines } from "../core/jsonl.ts";
+import { bestBy, lookup, range } from "../core/lists.ts";
+import type { Message, Tool } from "../core/messages.ts";
+import { Rng } from "../core/rng.ts";
+import { type Rollout, TOLERANCE } from "../core/rollout.ts";
+import { parseAt } from "../core/schema.ts";
+import type { Task } from "../core/task.ts";
+import { readGroups } from "../export/groups.ts";
+import type { Lesson } from "../models/learner/calls.ts";
+import { inText } from "../models/text-tools.ts";
+import { runEpisode } from "../rollout/episode.ts";
+import { lazily } from "../rollout/policies.ts";
+import { isRun } from "../rollout/stored-run.ts";
+import type { SftStage } from "./recipe.ts";
+import type { Supply } from "./supply.ts";
+
+export type PlacedLesson = Lesson & { place: string };
+
+/** `isTaught` is asked of the assistant's messages alone. */
+function lessonOf(
+  place: string,
+  messages: Message[],
+  tools: Tool[],
+  isTaught: (index: number) => boolean,
+): PlacedLesson {
+  const taught = range(messages.length)
+    .filter((index) => messages[index].role === "assistant" && isTaught(index))
+    // Writing tools as text can add and merge messages.
+    .map((index) => inText(messages.slice(0, index + 1), tools).length - 1);
+  if (taught.length === 0) throw new InputError(`${place}: there is no assistant's message to learn from`);
+  if (taught[0] === 0) throw new InputError(`${place}: the assistant speaks first, so there is no prompt`);
+  return { place, messages: inText(messages, tools), taught: [...new Set(taught)] };
+}
+
+const SPEAKERS = { human: "user", gpt: "assistant", observation: "tool" };
+
+/** ShareGPT's `from` and `value` are read as a role and its content. */
+const turn = z.preprocess((given) => {
+  const { from, value } = Object(given);
+  return typeof from === "string" ? { ...Object(given), role: lookup(SPEAKERS, from) ?? from, content: value } : given;
+}, messageSchema);
+
+const textOr = (role: string) =>
+  z.preprocess((given) => (typeof given === "string" ? [{ role, content: given }] : given), z.array(turn)).default([]);
+const fromJson = <Schema extends z.ZodType>(schema: Schema) =>
+  z.preprocess((given) => (typeof given === "string" ? (tryJson(given) ?? given) : given), schema).nullish();
+
+const tool = z.looseObject({ type: z.literal("function"), function: z.looseObject({ name: z.string() }) });
+
+const chatSchema = z.object({
+  messages: fromJson(z.array(turn)),
+  conversations: z.array(turn).nullish(),
+  tools: fromJson(z.array(tool)),
+});
+const pairSchema = z.object({ prompt: textOr("user"), completion: textOr("assistant") });
+
+function readChat({ place, value }: Entry): PlacedLesson {
+  const { messages, conversations, tools } = parseAt(place, chatSchema, value);
+  const whole = messages ?? conversations;
+  const given = Object(value).messages ?? Object(value).conversations;
+  if (whole) return lessonOf(place, whole, tools ?? [], (index) => given[index]?.weight !== 0);
+  const { prompt, completion } = parseAt(place, pairSchema, value);
+  if (completion.length === 0) throw new InputError(`${place}: give "messages", or "prompt" and "completion"`);
+  return lessonOf(place, [...prompt, ...completion], tools ?? [], (index) => index >= prompt.length);
+}
+
+/** A turn that was cut off would teach a model to stop in mid-sentence. */
+function* imitate(task: Pick<Task, "id" | "prompt" | "tools">, rollout: Rollout, minReward: number) {
+  const { reward, ending, messages } = rollout;
+  const hasTurn = messages.slice(task.prompt.length).some(({ role }) => role === "assistant");
+  if (reward !== null && reward >= minReward - TOLERANCE && ending !== "token-limit" && hasTurn)
+    yield lessonOf(`task ${task.id}`, messages, task.tools, (index) => index >= task.prompt.length);
+}
+
+export async function* demonstrations(
+  stage: SftStage,
+  supply: Supply,
+  signal?: AbortSignal,
+): AsyncGenerator<PlacedLesson> {
+  const players = Object.entries(stage.players ?? {});
+  for (let count = 0; count < stage.count; count++) {
+    const [{ route, task }] = await supply.deal(1);
+    const rng = new Rng("player", task.id, count);
+    // The first of these exponential clocks to ring is each with the chance of its share.
+    const [player] = bestBy(players, ([, share]) => Math.log(rng.float()) / share);
+    const policy = lazily(scriptOf(route.env, player), task);
+    const rollout = await runEpisode({ ...route, task, policy, signal });
+    if (rollout.status === "unscored") throw new StopError(`${player} is unscored on ${task.id}: ${rollout.error}`);
+    yield* imitate(task, rollout, stage.minReward ?? 0);
+  }
+}
+
+export async function* lessonsOf(stage: SftStage, signal?: AbortSignal): AsyncGenerator<PlacedLesson> {
+  for (const path of [stage.data ?? []].flat()) {
+    if (!isRun(path)) for await (const entry of readJsonLines(path)) yield readChat(entry);
+    else
+      for await (const { task, rollouts } of readGroups([path], signal))
+        for (const rollout of rollouts) yield* imitate(task, rollout, stage.minReward ?? 1);
+  }
+}

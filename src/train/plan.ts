@@ -1,0 +1,91 @@
+/** All that can be read and checked before a model is loaded. */
+
+import { scriptOf } from "../actions/player.ts";
+import { InputError } from "../core/errors.ts";
+import { shortHash } from "../core/hash.ts";
+import { readText } from "../core/jsonl.ts";
+import { Spool } from "../rollout/spool.ts";
+import type { Identity } from "./folder.ts";
+import { lessonsOf, type PlacedLesson } from "./lessons.ts";
+import type { Recipe, Stage } from "./recipe.ts";
+import { checkCredit } from "./reinforce.ts";
+import type { Mix, Router } from "./routes.ts";
+
+export interface StagePlan {
+  stage: Stage;
+  mix: Mix;
+  heldOut: Mix;
+  /** Those of an SFT stage's data. Its players' are added when they are needed. */
+  lessons: Spool<PlacedLesson>;
+}
+
+export interface Plan {
+  recipe: Recipe;
+  seed: number;
+  stages: StagePlan[];
+  chatTemplate?: string;
+  identity: Identity;
+}
+
+/** Settings that say where and how fast a run goes, and may change when it is resumed. */
+const CIRCUMSTANCES = new Set([
+  "summary",
+  "baseUrl",
+  "device",
+  "threads",
+  "batchTokens",
+  "jobs",
+  "saveEvery",
+  "gradientCheckpointing",
+]);
+/** Their content counts, wherever they lie. */
+const FILES = new Set(["data", "file", "reward", "chatTemplate"]);
+
+function contentOf({ mix, lessons }: StagePlan): object {
+  const routes = [...mix.routes].map(([name, { env, scorer }]) => [
+    name,
+    { envVersion: env.version, rewardVersion: scorer.version },
+  ]);
+  const files = mix.streams.flatMap((stream) => ("tasks" in stream ? stream.tasks.spool.hash : []));
+  let data = "";
+  for (const { messages, taught } of lessons) data = shortHash([data, messages, taught]);
+  return { ...Object.fromEntries(routes), "the hash of its task files": files, "the hash of its data": data };
+}
+
+export async function planOf(recipe: Recipe, seed: number, router: Router, signal?: AbortSignal): Promise<Plan> {
+  const stages: StagePlan[] = [];
+  const { tasks: apart, count } = recipe.heldOut;
+  const given = apart && (await router.mix(apart));
+  for (const stage of recipe.stages) {
+    try {
+      const mix = await router.mix(
+        stage.tasks ?? recipe.tasks ?? [],
+        stage.type !== "sft" && stage.curriculum ? "all" : 1,
+      );
+      // A file has no eval split.
+      const heldOut = given ?? {
+        routes: new Map(mix.routes),
+        streams: mix.streams.filter((stream) => "env" in stream),
+      };
+      const lessons = new Spool<PlacedLesson>();
+      stages.push({ stage, mix, heldOut: count > 0 ? heldOut : { ...heldOut, streams: [] }, lessons });
+      if (stage.type !== "sft") checkCredit(stage, mix);
+      else {
+        for (const name of Object.keys(stage.players ?? {}))
+          for (const { env } of mix.routes.values()) scriptOf(env, name);
+        for await (const lesson of lessonsOf(stage, signal)) lessons.push(lesson);
+      }
+    } catch (error) {
+      for (const { lessons } of stages) lessons.close();
+      throw error instanceof InputError ? new InputError(`stage ${stage.name}: ${error.message}`) : error;
+    }
+  }
+  const chatTemplate = recipe.chatTemplate && (await readText(recipe.chatTemplate));
+  const settings = JSON.stringify(recipe, (key, value) =>
+    CIRCUMSTANCES.has(key) || FILES.has(key) ? undefined : value,
+  );
+  const contents = stages.map((planned) => [`stage ${planned.stage.name}`, contentOf(planned)]);
+  const template = chatTemplate && shortHash(chatTemplate);
+  const identity = { seed, ...JSON.parse(settings), chatTemplate: template, ...Object.fromEntries(contents) };
+  return { recipe, seed, stages, chatTemplate, identity };
+}
