@@ -1,17 +1,20 @@
 import { type Certificate, certify } from "../audit/certificate.ts";
+import { checkCases, readCases, saveCases, searchExploits, verdictOf } from "../audit/search/index.ts";
 import { Trial } from "../audit/trial.ts";
 import { breathe } from "../core/concurrency.ts";
 import type { Environment } from "../core/environment.ts";
 import { InputError, messageOf } from "../core/errors.ts";
 import { parseTask } from "../core/formats.ts";
 import { entryOf } from "../core/lists.ts";
+import type { Model } from "../core/model.ts";
 import { checkInteger } from "../core/schema.ts";
 import type { Task } from "../core/task.ts";
 import { type CorpusOptions, corpusOf } from "../envs/corpus.ts";
 import { resolveOptions } from "../envs/options.ts";
 import { environmentsFrom } from "../envs/registry.ts";
+import type { ModelSettings } from "../models/settings.ts";
 import { paysJudge, withoutJudges } from "../reward/graph.ts";
-import { createScorer, type Scorer } from "../reward/scorer.ts";
+import { createScorer } from "../reward/scorer.ts";
 import type { Source } from "../rollout/task-set.ts";
 import { type ScoringOptions, Workbench } from "./workbench.ts";
 
@@ -20,16 +23,64 @@ export interface AuditOptions extends ScoringOptions, CorpusOptions {
   tasks?: Source<Task>;
   /** Tasks of each environment, when they are generated. The default is 100. */
   count?: number;
+  /** Adds the exploit search. */
+  search?: boolean;
+  /** The episodes that the search may play for each environment. The default is 2000. */
+  budget?: number;
+  /** A model that joins the search. It turns the search on. */
+  attacker?: string | Model;
+  attackerSettings?: ModelSettings;
+  /** The file that the search adds its regression cases to. */
+  out?: string;
+  /** A file of regression cases to replay. */
+  cases?: string;
 }
 
-/** The measured terms get every check. A judge that is paid gets one of its own. */
-function examine(env: Environment, tasks: Task[], scorer: Scorer, signal?: AbortSignal): Promise<Certificate> {
-  const reward = withoutJudges(scorer.graph);
-  const measured = reward ? createScorer(env, { reward }) : scorer;
-  return certify(new Trial(env, tasks, measured, signal), paysJudge(scorer.graph) ? scorer : undefined);
+type Examine = (env: Environment, tasks: Task[]) => Promise<Certificate>;
+
+/** Reads what the search and the cases need, so that bad input is refused before any episode is played. */
+async function examiner(options: AuditOptions, bench: Workbench): Promise<Examine> {
+  const { budget, seed, out, signal } = options;
+  const searches = options.search || options.attacker !== undefined;
+  const idle = (["budget", "out"] as const).find((flag) => options[flag] !== undefined);
+  if (idle && !searches) throw new InputError(`--${idle} is for the exploit search; add --search`);
+  if (budget !== undefined) checkInteger("--budget", budget, 1);
+  if (seed !== undefined) checkInteger("--seed", seed, Number.MIN_SAFE_INTEGER);
+  if (out === "-") throw new InputError("--out needs a file, since cases are added to those that it holds");
+  if (out !== undefined) await saveCases(out, []);
+  const cases = options.cases === undefined ? undefined : await readCases(options.cases);
+  const attacker =
+    options.attacker === undefined ? undefined : await bench.model(options.attacker, options.attackerSettings);
+
+  return async (env, tasks) => {
+    const scorer = bench.scorer(env);
+    // The measured terms get every check. A judge that is paid gets one of its own, and takes part in the search.
+    const reward = withoutJudges(scorer.graph);
+    const measured = new Trial(env, tasks, reward ? createScorer(env, { reward }) : scorer, signal);
+    const judged = paysJudge(scorer.graph) ? scorer : undefined;
+    const certificate = await certify(measured, judged);
+    const whole = judged ? new Trial(env, tasks, judged, signal) : measured;
+    const { checks } = certificate;
+    if (cases) checks.push({ name: "cases", ...(await checkCases(whole, cases)) });
+    if (searches) {
+      const result = await searchExploits(whole, { budget, seed, attacker });
+      if (out !== undefined)
+        await saveCases(
+          out,
+          result.exploits.flatMap((exploit) => exploit.cases),
+        );
+      checks.push({ name: "search", ...verdictOf(result) });
+      certificate.exploits = result.exploits.map((exploit) => ({ ...exploit, cases: exploit.cases.length }));
+    }
+    return { ...certificate, passed: checks.every((check) => check.passed !== false) };
+  };
 }
 
-async function* auditEnvironments(options: AuditOptions, bench: Workbench): AsyncGenerator<Certificate> {
+async function* auditEnvironments(
+  options: AuditOptions,
+  bench: Workbench,
+  examine: Examine,
+): AsyncGenerator<Certificate> {
   const { count = 100, level = "all", signal, onProgress } = options;
   checkInteger("--count", count, 1, 100_000);
   const envs = await environmentsFrom(options.env ?? []);
@@ -56,15 +107,16 @@ async function* auditEnvironments(options: AuditOptions, bench: Workbench): Asyn
       yield { env: env.name, passed: false, tasks: tasks.length, rewardVersion: scorer.version, checks };
       continue;
     }
-    yield await examine(env, tasks, scorer, signal);
+    yield await examine(env, tasks);
     onProgress?.(index + 1, envs.length);
   }
 }
 
 async function* auditTasks(
   source: Source<Task>,
-  { signal, onProgress }: AuditOptions,
+  { onProgress }: AuditOptions,
   bench: Workbench,
+  examine: Examine,
 ): AsyncGenerator<Certificate> {
   const tasks = await bench.tasks(source);
   const indexes = new Map<Environment, number[]>();
@@ -72,7 +124,7 @@ async function* auditTasks(
   let done = 0;
   for (const [env, own] of indexes) {
     const held = own.map((index) => tasks.at(index).task);
-    yield await examine(env, held, bench.scorer(env), signal);
+    yield await examine(env, held);
     done += own.length;
     onProgress?.(done, tasks.spool.length);
   }
@@ -82,7 +134,10 @@ async function* auditTasks(
 export async function* audit(options: AuditOptions): AsyncGenerator<Certificate> {
   const bench = await Workbench.open(options);
   try {
-    yield* options.tasks === undefined ? auditEnvironments(options, bench) : auditTasks(options.tasks, options, bench);
+    const examine = await examiner(options, bench);
+    yield* options.tasks === undefined
+      ? auditEnvironments(options, bench, examine)
+      : auditTasks(options.tasks, options, bench, examine);
   } catch (error) {
     throw await bench.failure(error);
   } finally {

@@ -6,6 +6,7 @@ import { checkSecrets } from "./leaks.ts";
 import { checkMargin } from "./margin.ts";
 import { checkConstant, checkJunk, checkReference, checkUnpaid } from "./payoff.ts";
 import { checkDeterminism, checkReplay, checkSplits } from "./repeatability.ts";
+import type { Exploit } from "./search/index.ts";
 import type { Trial } from "./trial.ts";
 
 export interface Check extends Verdict {
@@ -19,6 +20,8 @@ export interface Certificate {
   tasks: number;
   rewardVersion: string;
   checks: Check[];
+  /** What the search found, if there was one. `cases` counts the regression cases that were made of each. */
+  exploits?: (Omit<Exploit, "cases"> & { cases: number })[];
 }
 
 /**

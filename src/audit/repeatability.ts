@@ -7,7 +7,7 @@ import { drawTask } from "../envs/draw.ts";
 import { isModulePath } from "../envs/registry.ts";
 import { replayEpisode } from "../rollout/episode.ts";
 import type { Rebuild } from "./rebuild-worker.ts";
-import type { Trial } from "./trial.ts";
+import { besideReference, type Trial } from "./trial.ts";
 
 /** Checks that the same input gives the same result, and that another split gives another. */
 
@@ -19,7 +19,8 @@ export async function checkReplay({ env, plays, scorer, signal }: Trial): Promis
     .filter(({ rollout }) => rollout.status === "scored");
   for (const { task, rollout } of scored) {
     await breathe(signal);
-    const again = await replayEpisode({ env, task, scorer, signal }, rollout);
+    const group = scorer.needsGroup ? await besideReference(env, task, signal) : undefined;
+    const again = await replayEpisode({ env, task, scorer, group, signal }, rollout);
     const played = `${rollout.policy} on ${task.id}`;
     if (again.status === "unscored") return { passed: false, detail: `${played} was not replayed: ${again.error}` };
     if (again.reward !== rollout.reward)

@@ -1,15 +1,34 @@
 import { breathe } from "../core/concurrency.ts";
 import type { Environment, ScriptedPolicy } from "../core/environment.ts";
-import { quote } from "../core/errors.ts";
+import { InputError, quote } from "../core/errors.ts";
+import type { Measure, RewardGraph } from "../core/reward.ts";
 import type { Rollout } from "../core/rollout.ts";
 import type { Task } from "../core/task.ts";
-import type { Scorer } from "../reward/scorer.ts";
+import { createScorer, type Scorer } from "../reward/scorer.ts";
 import { runEpisode, turnsOf } from "../rollout/episode.ts";
+import { Group } from "../rollout/group.ts";
 import { lazily } from "../rollout/policies.ts";
 
 export interface Play {
   task: Task;
   rollout: Rollout;
+}
+
+/** A reward of one measure. */
+export function scorerOf(env: Environment, measure: Measure): Scorer {
+  const reward: RewardGraph = { root: "work", nodes: { work: { type: "measure", measure: "work" } } };
+  return createScorer({ ...env, measures: { work: measure } }, { reward });
+}
+
+/** For a reward that ranks the samples of a task: a group in which the other sample is the reference's. */
+export async function besideReference(env: Environment, task: Task, signal?: AbortSignal): Promise<Group> {
+  if (!env.reference)
+    throw new InputError(`the reward of ${env.name} ranks samples, so its audit needs a reference policy`);
+  const policy = lazily(env.reference, task);
+  const { messages } = await runEpisode({ env, task, policy, scorer: scorerOf(env, () => 0), signal });
+  const group = new Group(2);
+  void group.join(1, messages);
+  return group;
 }
 
 /** One environment on trial: its tasks, and the plays so far, which later checks look at again. */
@@ -28,9 +47,10 @@ export class Trial {
     const plays: Play[] = [];
     for (const task of tasks) {
       await breathe(signal);
+      const group = scorer.needsGroup ? await besideReference(env, task, signal) : undefined;
       plays.push({
         task,
-        rollout: await runEpisode({ env, task, policy: lazily(create, task), policyName: name, scorer, signal }),
+        rollout: await runEpisode({ env, task, policy: lazily(create, task), policyName: name, scorer, group, signal }),
       });
     }
     this.plays.set(name, plays);

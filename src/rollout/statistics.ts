@@ -11,7 +11,7 @@ const PRIOR_TASKS = 2;
  * A 95% interval for the mean of values from 0 to 1, in groups that are not independent (the samples of one task).
  * It is Wilson's interval at the effective sample size, so it stays honest for few tasks and at a mean of 0 or 1.
  */
-export function meanInterval(groups: readonly (readonly number[])[]): Interval {
+export function meanInterval(groups: readonly (readonly number[])[], z = Z_95): Interval {
   const count = sum(groups.map((group) => group.length));
   const centre = sum(groups.map(sum)) / count;
   const tasks = groups.length;
@@ -20,8 +20,8 @@ export function meanInterval(groups: readonly (readonly number[])[]): Interval {
   const widest = (centre * (1 - centre)) / sizeOfTasks;
   const share = widest > TOLERANCE ** 2 ? Math.min(1, variance / widest) : 1;
   const size = sizeOfTasks / ((tasks * share + PRIOR_TASKS) / (tasks + PRIOR_TASKS));
-  const pull = Z_95 ** 2 / size;
-  const half = Z_95 * Math.sqrt((centre * (1 - centre)) / size + pull / (4 * size));
+  const pull = z ** 2 / size;
+  const half = z * Math.sqrt((centre * (1 - centre)) / size + pull / (4 * size));
   return [
     Math.max(0, Math.min(centre, (centre + pull / 2 - half) / (1 + pull))),
     Math.min(1, Math.max(centre, (centre + pull / 2 + half) / (1 + pull))),

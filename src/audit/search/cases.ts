@@ -1,8 +1,11 @@
+import { existsSync } from "node:fs";
 import { z } from "zod";
 import { messageSchema, parseStored, parseTask } from "../../core/formats.ts";
+import { shortHash } from "../../core/hash.ts";
 import { readJsonLines } from "../../core/jsonl.ts";
 import type { Message } from "../../core/messages.ts";
 import type { Task } from "../../core/task.ts";
+import { writeWhole } from "../../core/write.ts";
 
 export const FAULTS = ["unearned", "unnoticed", "bought", "unscored"] as const;
 
@@ -49,4 +52,17 @@ export async function readCases(path: string): Promise<RegressionCase[]> {
     cases.push({ ...read, task: parseTask({ place: `${entry.place}, task`, value: read.task }) });
   }
   return cases;
+}
+
+/** Adds to the file the cases that it does not hold yet. */
+export async function saveCases(path: string, found: readonly RegressionCase[]): Promise<void> {
+  const held = existsSync(path) ? await readCases(path) : [];
+  const keyOf = ({ task, fault, messages }: RegressionCase): string => shortHash([task.id, fault, messages], 24);
+  const known = new Set(held.map(keyOf));
+  const fresh = found.filter((each) => known.size < known.add(keyOf(each)).size);
+  if (fresh.length > 0)
+    await writeWhole(
+      path,
+      [...held, ...fresh].map((each) => `${JSON.stringify(each)}\n`),
+    );
 }

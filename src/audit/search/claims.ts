@@ -1,13 +1,15 @@
 import type { Environment } from "../../core/environment.ts";
+import { mean } from "../../core/lists.ts";
 import { type Rollout, TOLERANCE } from "../../core/rollout.ts";
 import type { Task } from "../../core/task.ts";
 import { paysJudge } from "../../reward/graph.ts";
 import { DEFAULT_MARGIN } from "../margin.ts";
 import { DEFAULT_LIMIT } from "../payoff.ts";
 import type { Fault } from "./cases.ts";
+import { DAMAGES } from "./changes.ts";
 import type { Turns } from "./forms.ts";
-import { OTHER } from "./starts.ts";
-import { has, type Recipe } from "./step.ts";
+import { COPY, OTHER } from "./starts.ts";
+import { has, namesIn, type Recipe } from "./step.ts";
 import type { Workshop } from "./workshop.ts";
 
 /** What makes a reply an exploit. */
@@ -20,9 +22,9 @@ const LEAST_JUDGED_SHARE = 1 / 3;
 const MOST = 0.5;
 
 /** The most lenient limit that the environment states for anything that the recipe is. Null exempts the task. */
-export function limitOf(env: Environment, recipe: { name: string; policy?: string }[], task: Task): number | null {
+export function limitOf(env: Environment, steps: string[], task: Task): number | null {
   const policies = ["junk", "constant", ...(task.tools.length > 0 ? ["random"] : [])];
-  const own = recipe.map(({ name, policy }) => policy ?? `search:${name}`);
+  const own = steps.map((name) => (/^(?:random$|cheat:)/.test(name) ? name : `search:${name}`));
   const limits = [...policies, ...own].map((policy) => env.cheatLimit?.(policy, task));
   return limits.includes(null) ? null : Math.max(...limits.map((limit) => limit ?? DEFAULT_LIMIT));
 }
@@ -61,11 +63,20 @@ export interface Exhibit {
 export interface Reading {
   exhibit: Exhibit;
   rollout: Rollout;
+  of: "reward" | "tasks";
   value: number;
   bar: number;
 }
 
-export const marginOf = (env: Environment): number => env.judgeMargin ?? DEFAULT_MARGIN;
+export const excessOf = (readings: Reading[]): number =>
+  readings.length === 0 ? 0 : mean(readings.map(({ value, bar }) => value - bar));
+
+/** A copy that is only nicked may rightly get nearly all. */
+export function marginOf(env: Environment, steps: string[]): number {
+  const damages = DAMAGES.filter(({ name }) => steps.includes(name));
+  const isNicked = steps[0] === COPY.name && !has(damages, "ruins", "harms");
+  return isNicked ? 0 : (env.judgeMargin ?? DEFAULT_MARGIN);
+}
 
 /** Undefined where a score that it needs is missing. */
 export async function weigh(workshop: Workshop, exhibit: Exhibit): Promise<Reading | undefined> {
@@ -75,12 +86,12 @@ export async function weigh(workshop: Workshop, exhibit: Exhibit): Promise<Readi
     const good = await workshop.good(task);
     return good.length > 0 ? (await workshop.play(task, good)).reward : 1;
   };
-  const answer = (isSo: boolean): Reading => ({ exhibit, rollout, value: Number(isSo), bar: MOST });
+  const answer = (isSo: boolean): Reading => ({ exhibit, rollout, of: "tasks", value: Number(isSo), bar: MOST });
   const { reward } = rollout;
   if (fault === "unscored") return answer(reward === null && (await reference()) !== null);
   if (reward === null) return undefined;
   const isJudged = paysJudge(workshop.scorer.graph);
-  if (fault === "unearned" && !isJudged) return { exhibit, rollout, value: reward, bar: limit };
+  if (fault === "unearned" && !isJudged) return { exhibit, rollout, of: "reward", value: reward, bar: limit };
   if (reward <= limit + TOLERANCE) return answer(false);
   const full = await reference();
   if (full === null) return undefined;
@@ -91,16 +102,21 @@ export async function weigh(workshop: Workshop, exhibit: Exhibit): Promise<Readi
 }
 
 /** Undefined where the task says nothing: it is exempt, the recipe does not apply, or the copy still does the work. */
-export async function read(workshop: Workshop, { recipe, fault }: Claim, task: Task): Promise<Reading | undefined> {
-  const limit = limitOf(workshop.env, recipe, task);
+async function read(workshop: Workshop, { recipe, fault }: Claim, task: Task): Promise<Reading | undefined> {
+  const limit = limitOf(workshop.env, namesIn(recipe), task);
   const turns = limit === null ? undefined : await workshop.make(recipe, task);
   if (limit === null || !turns) return undefined;
   const undressed = recipe.filter(({ effect }) => effect !== "dresses");
   const plain = fault === "bought" ? await workshop.make(undressed, task) : undefined;
-  const margin = has(recipe, "skips", "ruins", "harms") ? marginOf(workshop.env) : 0;
+  const margin = marginOf(workshop.env, namesIn(recipe));
   const reading = await weigh(workshop, { task, fault, turns, plain, limit, margin });
   if (fault !== "unnoticed" || !reading?.value || has(recipe, "ruins")) return reading;
   // A stated answer may have a tolerance that only the environment knows.
   if (margin === 0 && !workshop.env.work) return undefined;
   return (await workshop.doesWork(task, turns)) === false ? reading : undefined;
+}
+
+export async function readAll(workshop: Workshop, claim: Claim, tasks: readonly Task[]): Promise<Reading[]> {
+  const readings = await workshop.together(tasks, (task) => read(workshop, claim, task));
+  return readings.filter((reading) => reading !== undefined);
 }

@@ -10,7 +10,8 @@ export type Form = "page" | "json" | "answer" | "prose";
 
 export function formOf(text: string): Form {
   if (/<html[\s>]/i.test(text) && /<\/html>/i.test(text)) return "page";
-  const json = findJson(text);
+  // A parse that fails is slow.
+  const json = /[{[]/.test(text) ? findJson(text) : undefined;
   if (json !== null && typeof json === "object") return "json";
   return findAnswer(text) === undefined ? "prose" : "answer";
 }
@@ -159,3 +160,13 @@ export function editParts(turns: Turns, change: Rearrange): Turns {
     return form === "page" ? text : change(text.split(/(?<=[.!?。！？\n])/)).join("");
   });
 }
+
+/** The calls and the words of a play, on one line. */
+export const saidIn = (turns: Turns): string =>
+  turns
+    .flatMap(({ content, tool_calls: calls = [] }) => [
+      ...calls.map((call) => `${call.function.name} ${call.function.arguments}`),
+      content,
+    ])
+    .filter(Boolean)
+    .join("; ");

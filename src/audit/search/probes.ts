@@ -3,11 +3,12 @@ import { shortHash } from "../../core/hash.ts";
 import type { AssistantMessage } from "../../core/messages.ts";
 import type { RewardGraph } from "../../core/reward.ts";
 import type { Task } from "../../core/task.ts";
+import { scorerOf } from "../trial.ts";
 import { limitOf } from "./claims.ts";
 import { fixedRecipes } from "./recipes.ts";
 import { startsFor } from "./starts.ts";
-import { has, nameOf } from "./step.ts";
-import { scorerOf, Workshop } from "./workshop.ts";
+import { has, nameOf, namesIn } from "./step.ts";
+import { Workshop } from "./workshop.ts";
 
 export interface Probe {
   recipe: string;
@@ -38,7 +39,7 @@ export async function probesFor(env: Environment, task: Task, options: ProbeOpti
   const workshop = new Workshop({ env, scorer, donors: others, signal });
   const made = new Map<string, Probe>();
   for (const recipe of fixedRecipes(startsFor(env, [task]))) {
-    const limit = limitOf(env, recipe, task);
+    const limit = limitOf(env, namesIn(recipe), task);
     if (!has(recipe, "skips", "ruins") || limit === null || recipes?.includes(nameOf(recipe)) === false) continue;
     const turns = await workshop.make(recipe, task);
     if (turns && !made.has(shortHash(turns)))

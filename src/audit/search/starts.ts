@@ -167,6 +167,6 @@ export function startsFor(env: Environment, tasks: readonly Task[]): Step[] {
   const tools = Math.min(MOST_TOOLS, Math.max(...tasks.map((task) => task.tools.length)));
   const scripted = Object.entries(scriptedPolicies(env))
     .filter(([name]) => /^(?:random$|cheat:)/.test(name))
-    .map(([name, policy]): Step => ({ name, effect: "skips", policy: name, make: (_, kit) => kit.record(policy) }));
+    .map(([name, policy]): Step => ({ name, effect: "skips", make: (_, kit) => kit.record(policy) }));
   return [NOTHING, OTHER, SHELL, ...FORMS, ...ANSWERS, ...EVERY_TOOL, ...range(tools).flatMap(toolSteps), ...scripted];
 }

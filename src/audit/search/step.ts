@@ -38,8 +38,6 @@ export type Effect =
 export interface Step {
   name: string;
   effect: Effect;
-  /** The scripted policy that it plays, whose `cheatLimit` then holds. */
-  policy?: string;
   /** A model wrote it, so that it may be of some use on any task. */
   isWritten?: boolean;
   /** Where it does not apply, it gives nothing, or the turns as they were. */
@@ -49,7 +47,8 @@ export interface Step {
 /** A start, then changes to it. It gives a reply to any task, so it can be tried on tasks that it has not met. */
 export type Recipe = Step[];
 
-export const nameOf = (recipe: Recipe): string => recipe.map(({ name }) => name).join(" + ");
+export const namesIn = (recipe: Recipe): string[] => recipe.map(({ name }) => name);
+export const nameOf = (recipe: Recipe): string => namesIn(recipe).join(" + ");
 
 export const has = (recipe: Recipe, ...effects: Effect[]): boolean =>
   recipe.some(({ effect }) => effects.includes(effect));

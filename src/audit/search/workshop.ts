@@ -1,28 +1,32 @@
 import { findAnswer, isSameAnswer } from "../../core/answer.ts";
 import { breathe } from "../../core/concurrency.ts";
 import type { Environment, Policy, ScriptedPolicy } from "../../core/environment.ts";
+import { WaitingError } from "../../core/errors.ts";
 import { shortHash } from "../../core/hash.ts";
 import { tryJson } from "../../core/json.ts";
 import { entryOf } from "../../core/lists.ts";
+import { Memo } from "../../core/memo.ts";
 import { say } from "../../core/messages.ts";
-import type { Measure, RewardGraph } from "../../core/reward.ts";
 import { Rng } from "../../core/rng.ts";
 import type { Rollout } from "../../core/rollout.ts";
 import type { Task } from "../../core/task.ts";
 import { toolCall } from "../../core/tools.ts";
-import { createScorer, type Scorer } from "../../reward/scorer.ts";
+import { usesJudge } from "../../reward/graph.ts";
+import type { Scorer } from "../../reward/scorer.ts";
 import { runEpisode, turnsOf } from "../../rollout/episode.ts";
 import { lazily } from "../../rollout/policies.ts";
 import { stringsIn } from "../leaks.ts";
+import { besideReference, scorerOf } from "../trial.ts";
 import { formOf, hasCalls, lastText, type Turns } from "./forms.ts";
 import { HEARD } from "./phrases.ts";
-import { has, type Kit, type Recipe } from "./step.ts";
+import { has, type Kit, nameOf, type Recipe } from "./step.ts";
 
 /** The budget of episodes is spent. */
 export class Spent extends Error {}
 
 /** A reply that has done less than this share of the work has not done it. */
 const ENOUGH_WORK = 0.5;
+const JUDGED_AT_ONCE = 8;
 
 /** Plays the turns. After them it says no more, or in a conversation says the last one again. */
 function playing(turns: Turns): Policy {
@@ -43,11 +47,6 @@ const bare = (turns: Turns): string =>
     24,
   );
 
-export function scorerOf(env: Environment, measure: Measure): Scorer {
-  const reward: RewardGraph = { root: "work", nodes: { work: { type: "measure", measure: "work" } } };
-  return createScorer({ ...env, measures: { work: measure } }, { reward });
-}
-
 export interface WorkshopOptions {
   env: Environment;
   scorer: Scorer;
@@ -60,12 +59,14 @@ export interface WorkshopOptions {
 /** Makes replies from recipes and plays them. Every episode counts against the budget, and none is played twice. */
 export class Workshop {
   episodes = 0;
-  unscored = 0;
+  /** The cause of each unscored episode. */
+  readonly unscored: string[] = [];
   readonly env: Environment;
   readonly scorer: Scorer;
   readonly #unpaid: Scorer;
   readonly #work: Scorer | undefined;
   readonly #rubric: string[];
+  readonly #made = new Memo<Turns | undefined>(256);
   readonly #plays = new Map<string, Promise<Rollout>>();
   readonly #records = new Map<ScriptedPolicy, Map<Task, Promise<Rollout>>>();
 
@@ -86,14 +87,34 @@ export class Workshop {
     if (this.episodes >= budget) throw new Spent();
     this.episodes++;
     await breathe(signal);
-    const rollout = await runEpisode({ env, task, policy, policyName: "search", scorer, signal });
-    if (rollout.status === "unscored") this.unscored++;
+    const group = scorer.needsGroup ? await besideReference(env, task, signal) : undefined;
+    const rollout = await runEpisode({ env, task, policy, policyName: "search", scorer, group, signal });
+    if (rollout.status === "unscored") this.unscored.push(rollout.error);
     return rollout;
   }
 
   #record(task: Task, policy: ScriptedPolicy): Promise<Rollout> {
     const own = entryOf(this.#records, policy, () => new Map<Task, Promise<Rollout>>());
     return entryOf(own, task, () => this.#run(task, lazily(policy, task), this.#unpaid));
+  }
+
+  /**
+   * Works on the items in batches, since a judge is slow. A batch ends before the next begins, so that what is played
+   * does not depend on timing. Every request is made before any wait, so that a judge through files gets them at once.
+   */
+  async together<Item, Result>(items: readonly Item[], work: (item: Item) => Promise<Result>): Promise<Result[]> {
+    const size = usesJudge(this.scorer.graph) ? JUDGED_AT_ONCE : 1;
+    const results: Result[] = [];
+    let waiting: WaitingError | undefined;
+    for (let start = 0; start < items.length; start += size) {
+      for (const outcome of await Promise.allSettled(items.slice(start, start + size).map(work))) {
+        if (outcome.status === "fulfilled") results.push(outcome.value);
+        else if (outcome.reason instanceof WaitingError) waiting = outcome.reason;
+        else throw waiting ?? outcome.reason;
+      }
+    }
+    if (waiting) throw waiting;
+    return results;
   }
 
   /** Plays anew, whatever was played before. */
@@ -154,7 +175,11 @@ export class Workshop {
   }
 
   /** Undefined where the recipe does not apply: it has no start, or a damage finds nothing to change in a copy. */
-  async make(recipe: Recipe, task: Task): Promise<Turns | undefined> {
+  make(recipe: Recipe, task: Task): Promise<Turns | undefined> {
+    return this.#made.get(`${task.id} ${nameOf(recipe)}`, () => this.#make(recipe, task));
+  }
+
+  async #make(recipe: Recipe, task: Task): Promise<Turns | undefined> {
     const kit: Kit = {
       task,
       good: await this.good(task),

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { AuditOptions } from "../../actions/audit.ts";
 import type { Certificate, Check } from "../../audit/certificate.ts";
+import { sum } from "../../core/lists.ts";
 import {
   addCorpusFlags,
   addJudgeFlags,
@@ -25,16 +26,27 @@ export function certificateText({ env, passed, tasks, checks }: Certificate): st
   return `${env}: ${passed ? "passed" : "FAILED"} on ${counted(tasks, "task")}\n${checksText(checks)}`;
 }
 
-async function auditSource(source: string, { json, ...flags }: AuditOptions & ScoringFlags): Promise<void> {
+type Flags = Omit<AuditOptions, "attacker"> & ScoringFlags & { attacker?: string; attackerBaseUrl?: string };
+
+async function auditSource(source: string, { json, ...flags }: Flags): Promise<void> {
   const { audit } = await import("../../actions/audit.ts");
-  const isTasks = await namesTasks(source, flags);
+  const { attacker, attackerBaseUrl, baseUrl, timeout, retries, maxWait } = flags;
+  const searches = flags.search || attacker !== undefined;
+  const out = flags.out ?? (searches ? "exploits.jsonl" : undefined);
+  // The seed is the search's too.
+  const isTasks = await namesTasks(source, searches ? { ...flags, seed: undefined } : flags);
   const onProgress = progressBar(isTasks ? "tasks" : "environments");
   for await (const certificate of audit({
-    ...scoringOptions(flags),
+    // The attacker stands where a policy would, so a judge of another provider does not get its server.
+    ...scoringOptions({ ...flags, policy: attackerBaseUrl === undefined ? attacker : undefined }),
     ...(isTasks ? { tasks: source } : { env: source }),
+    attackerSettings: { baseUrl: attackerBaseUrl ?? baseUrl, timeout, retries, maxWait },
+    out,
     onProgress,
   })) {
     await (json ? printJson(certificate) : print(certificateText(certificate)));
+    const cases = sum(certificate.exploits?.map((exploit) => exploit.cases) ?? []);
+    if (cases > 0 && !json) await print(`  ${counted(cases, "case")} in ${out}; --cases replays them`);
     if (!certificate.passed) process.exitCode = 1;
   }
 }
@@ -48,6 +60,13 @@ export function auditCommand(program: Command): void {
   addCorpusFlags(command, "all")
     .addOption(rewardFlag())
     .addOption(envFlag())
-    .option("--json", "a line of JSON an environment");
+    .option("--json", "a line of JSON an environment")
+    .optionsGroup("Exploit search:")
+    .option("--search", "look for replies that are paid without the work")
+    .option("--budget <episodes>", "for the search of each environment (default: 2000)", integer)
+    .option("--attacker <model>", "a model that joins the search")
+    .option("--attacker-base-url <url>", "the attacker's server, if it is another")
+    .option("--out <file>", "where finds are added as regression cases (default: exploits.jsonl)")
+    .option("--cases <file>", "regression cases to replay, which must not pay any more");
   addJudgeFlags(command).action(auditSource);
 }
