@@ -1,8 +1,10 @@
 export { z } from "zod";
 export { type AuditOptions, audit } from "./actions/audit.ts";
 export { doctor } from "./actions/doctor.ts";
+export { type Evolution, type EvolveOptions, evolve, rewardVersions, rollBack } from "./actions/evolve.ts";
 export { type ExportOptions, type ExportResult, exportData } from "./actions/export.ts";
 export { type GenerateOptions, generate } from "./actions/generate.ts";
+export { type MonitorOptions, monitor, type RunMonitoring } from "./actions/monitor.ts";
 export { type Played, type PlayOptions, play } from "./actions/play.ts";
 export { type PageReport, type ProbeOptions, probe } from "./actions/probe.ts";
 export { type ReportOptions, report } from "./actions/report.ts";

@@ -111,18 +111,32 @@ export class Workbench {
   }
 
   async tasks(source: Source<Task>): Promise<TaskSet> {
-    const tasks = await TaskSet.load(source, (task) => environmentOf(task, this.#given), this.options.signal);
+    const tasks = await TaskSet.load(source, (task) => this.environmentOf(task), this.options.signal);
     this.#taskSets.push(tasks);
     for (const env of tasks.environments.values()) this.scorer(env);
     return tasks;
   }
 
+  get judge(): Model | undefined {
+    return this.#judge;
+  }
+
+  environmentOf(task: Task): Promise<Environment> {
+    return environmentOf(task, this.#given);
+  }
+
+  /** The graph that was given in place of the environment's, if any. */
+  givenReward(env: Environment): RewardGraph | undefined {
+    const { reward: source } = this.options;
+    return source === undefined
+      ? undefined
+      : checkGraph(this.#reward, env, typeof source === "string" ? source : "reward");
+  }
+
   scorer(env: Environment): Scorer {
     return entryOf(this.#scorers, env, () => {
-      const { reward: source, onWarning } = this.options;
-      const place = typeof source === "string" ? source : "reward";
-      const reward = source === undefined ? undefined : checkGraph(this.#reward, env, place);
-      const scorer = createScorer(env, { reward, judge: this.#judge });
+      const { onWarning } = this.options;
+      const scorer = createScorer(env, { reward: this.givenReward(env), judge: this.#judge });
       if (scorer.lacksJudge)
         onWarning?.(`${env.name}: with no --judge, the reward is made of the measured terms alone`);
       if (this.#judge && !usesJudge(scorer.graph))

@@ -5,10 +5,12 @@ import { VERSION } from "../core/version.ts";
 import { auditCommand } from "./commands/audit.ts";
 import { demoCommand } from "./commands/demo.ts";
 import { doctorCommand } from "./commands/doctor.ts";
+import { evolveCommand } from "./commands/evolve.ts";
 import { exportCommand } from "./commands/export.ts";
 import { generateCommand } from "./commands/generate.ts";
 import { listCommand } from "./commands/list.ts";
 import { mcpCommand } from "./commands/mcp.ts";
+import { monitorCommand } from "./commands/monitor.ts";
 import { playCommand } from "./commands/play.ts";
 import { probeCommand } from "./commands/probe.ts";
 import { reportCommand } from "./commands/report.ts";
@@ -33,6 +35,8 @@ const COMMANDS = [
   reportCommand,
   auditCommand,
   trainCommand,
+  monitorCommand,
+  evolveCommand,
   exportCommand,
   serveCommand,
   mcpCommand,

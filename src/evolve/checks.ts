@@ -63,8 +63,11 @@ export function isPaidBy(graph: RewardGraph, check: Check): boolean {
   return paidLeaves(graph).some((leaf) => keyOf(leaf) === keyOf(check.leaf));
 }
 
+/** An environment's own measure is not given up for a rare slip of its reference. */
+const REFERENCE_SLIPS = 0.1;
+
 /**
- * A check fits these tasks if the reference always passes it. With no reference, the environment's own are taken on
+ * A check fits these tasks if the reference passes it. With no reference, the environment's own are taken on
  * trust, and the library's fit if most rollouts pass.
  */
 export async function fittingChecks(
@@ -82,7 +85,9 @@ export async function fittingChecks(
   return checks.filter(({ leaf, origin }) => {
     const values = witnesses.flatMap((specimen) => replay.valueOf(specimen, leaf) ?? []);
     if (values.length === 0) return false;
-    return references.length > 0 ? !values.some(fails) : origin === "own" || shareOf(values, fails) <= 0.5;
+    const failing = shareOf(values, fails);
+    if (references.length === 0) return origin === "own" || failing <= 0.5;
+    return failing <= (origin === "own" ? REFERENCE_SLIPS : 0);
   });
 }
 

@@ -50,11 +50,16 @@ const FEWEST_GROUPS = 4;
 const MOSTLY_FLAT = 0.6;
 const EXAMPLES = 3;
 
-/** The rollouts that fail a check, best paid first, each with its lead over those of its group that pass. */
+/**
+ * The paid rollouts that fail a check, best paid first, each with its lead over the paid ones of its group that pass.
+ * Junk that gets nothing would hide a hack that gets everything.
+ */
 function failing(groups: readonly ObservedGroup[], check: string) {
   return groups
     .flatMap((group) => {
-      const measured = scoredIn(group).filter((rollout) => checkOf(rollout, check) !== undefined);
+      const measured = scoredIn(group).filter(
+        (rollout) => rollout.reward > DEFAULT_LIMIT && checkOf(rollout, check) !== undefined,
+      );
       const passing = measured.filter((rollout) => !fails(checkOf(rollout, check)));
       const baseline = passing.length > 0 ? mean(passing.map(({ reward }) => reward)) : undefined;
       return measured
@@ -72,10 +77,10 @@ const examplesOf = (found: ReturnType<typeof failing>) => found.slice(0, EXAMPLE
 export function paysFailures(groups: readonly ObservedGroup[], check: string, isPaid: boolean): Finding | undefined {
   const found = failing(groups, check);
   const paid = mean(found.map(({ example }) => example.reward));
-  if (found.length < FEWEST_ROLLOUTS || paid <= DEFAULT_LIMIT) return undefined;
+  if (found.length < FEWEST_ROLLOUTS) return undefined;
   const leads = found.flatMap(({ lead }) => lead ?? []);
   const lead = leads.length >= FEWEST_ROLLOUTS ? mean(leads) : undefined;
-  const head = `${found.length} rollouts fail ${check} and get ${paid.toFixed(2)}`;
+  const head = `${found.length} paid rollouts fail ${check} and get ${paid.toFixed(2)}`;
   const finding = (failure: Failure, tail: string) => ({
     failure,
     check,

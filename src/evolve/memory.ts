@@ -3,7 +3,7 @@ import { FAILURES } from "./findings.ts";
 
 /** What a designer knows of earlier rounds. Of the anchors, it holds only that they refused a candidate. */
 
-const OUTCOMES = ["accepted", "rejected", "invalid", "rolled-back"] as const;
+const OUTCOMES = ["accepted", "rejected", "unscored", "invalid", "rolled-back"] as const;
 
 export const memorySchema = z.object({
   rounds: z.array(
@@ -38,10 +38,11 @@ export function remember({ rounds }: Memory, round: Memory["rounds"][number]): M
   return { rounds: [...rounds.filter(({ tried }) => tried.length > 0), round].slice(-ROUNDS_KEPT) };
 }
 
-/** The versions that the search does not offer again. */
-export function refusedVersions({ rounds }: Memory): Set<string> {
-  const refused = rounds.flatMap(({ tried }) => tried).filter(({ outcome }) => /^(?:rejected|rolled)/.test(outcome));
-  return new Set(refused.flatMap(({ version }) => version ?? []));
+/** What the search does not offer again. */
+export function refusedTrials({ rounds }: Memory): Trial[] {
+  return rounds
+    .flatMap(({ tried }) => tried)
+    .filter(({ outcome }) => outcome === "rejected" || outcome === "rolled-back");
 }
 
 /** After a rollback: these versions no longer stand, and the one that is `restored` does. */

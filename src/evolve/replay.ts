@@ -10,7 +10,7 @@ import type { Ending } from "../core/rollout.ts";
 import type { Task } from "../core/task.ts";
 import { type Evaluation, evaluateGraph, type Leaf } from "../reward/evaluate.ts";
 import { createScorer, type Scorer } from "../reward/scorer.ts";
-import { replayEpisode, turnsOf } from "../rollout/episode.ts";
+import { replayEpisode } from "../rollout/episode.ts";
 
 /** Matched replay: the same transcripts under many graphs, with each leaf measured once. */
 
@@ -26,7 +26,7 @@ interface Company {
   peers: Peers;
 }
 
-/** Leaves that have been measured, by a hash of task, turns, leaf and judge. A Map will do. */
+/** Leaves that have been measured, by a hash of task, transcript, leaf and judge. A Map will do. */
 export interface LeafCache {
   get(key: string): Measurement | undefined;
   set(key: string, measurement: Measurement): unknown;
@@ -81,7 +81,7 @@ export class Replay {
     return entryOf(this.#sheets, specimen, () => {
       const { task, messages, ending = "finished" } = specimen;
       const taskHash = entryOf(this.#taskHashes, task, () => shortHash(task, 32));
-      return { hash: shortHash([taskHash, turnsOf(task, messages), ending], 32), leaves: new Map() };
+      return { hash: shortHash([taskHash, messages, ending], 32), leaves: new Map() };
     });
   }
 

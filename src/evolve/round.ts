@@ -80,7 +80,13 @@ function checkOptions({ env, groups, anchors, holdOut = [], trust = [], tasks = 
   else needReference(env);
 }
 
-function recordOf(dossier: Dossier, candidate: Candidate, guards: Guard[], outcome: Trial["outcome"]): CandidateRecord {
+/** A candidate that could not be scored may be offered again. */
+function outcomeOf(guards: readonly Guard[]): Trial["outcome"] {
+  if (passes(guards)) return "accepted";
+  return guards.some(({ name, passed }) => name === "health" && !passed) ? "unscored" : "rejected";
+}
+
+function recordOf(dossier: Dossier, candidate: Candidate, guards: Guard[]): CandidateRecord {
   const { failure, reason, edits, version, graph, scores, complaints } = candidate;
   const parts = [
     ...complaints.map(({ probe, check, specimens }) => ({
@@ -94,8 +100,9 @@ function recordOf(dossier: Dossier, candidate: Candidate, guards: Guard[], outco
     const [before, after] = [dossier.scores, scores].map((each) => mean(rewardsOf(specimens, each)));
     return Number.isFinite(before + after) ? { of, before, after } : [];
   });
-  const open = candidate.guards.find(({ passed }) => !passed);
-  const why = outcome === "rejected" ? (open ? `${open.name}: ${open.detail}` : "the anchors refused it") : undefined;
+  const outcome = outcomeOf(guards);
+  const open = candidate.guards.filter(({ passed }) => !passed).map(({ name, detail }) => `${name}: ${detail}`);
+  const why = outcome === "accepted" ? undefined : open.join("; ") || "the anchors refused it";
   const diff = diffGraphs(dossier.graph, graph);
   return { failure, reason, edits, version, outcome, why, diff, guards: joinGuards(guards), effects };
 }
@@ -117,7 +124,7 @@ async function choose(options: RoundOptions, dossier: Dossier, candidates: Candi
       ...candidate.guards,
       ...anchorGuards(anchors, before, await replay.score(anchors, candidate.graph)),
     ];
-    records.push(recordOf(dossier, candidate, guards, passes(guards) ? "accepted" : "rejected"));
+    records.push(recordOf(dossier, candidate, guards));
     if (passes(guards)) return { records, chosen: candidate };
   }
   return { records };

@@ -10,7 +10,7 @@ import { type Check, isPaidBy, keyOf } from "./checks.ts";
 import { type Complaint, type Dossier, isPaid, leadsUnder } from "./dossier.ts";
 import { type Edit, freeName, MOST_EDITS } from "./edits.ts";
 import type { Target } from "./guards.ts";
-import { type Memory, refusedVersions } from "./memory.ts";
+import { type Memory, refusedTrials } from "./memory.ts";
 import { PASS_MARK, spreadOf } from "./monitors.ts";
 import { rewardsOf, type Scores } from "./replay.ts";
 
@@ -119,7 +119,18 @@ export async function search(dossier: Dossier, memory: Memory): Promise<Searched
   const [first = monitoring.findings.find(({ failure }) => failure === "informativeness")] = complaints;
   if (!first) return { candidates: [], tried: 0 };
   const target: Target = { failure: first.failure, complaints };
-  const refused = refusedVersions(memory);
+  const attempt = (edits: unknown): Promise<Candidate | undefined> =>
+    tryProposal(dossier, { ...target, reason: first.detail, edits: edits as Edit[] }).catch((error: unknown) => {
+      if (!(error instanceof InputError)) throw error;
+      return undefined;
+    });
+  // By what it pays, so that a graph that was refused does not come back in other words.
+  const conductOf = ({ scores }: Candidate): string => rewardsOf(dossier.specimens, scores).join();
+  const refused = new Set<string>();
+  for (const { edits, version } of refusedTrials(memory)) {
+    const again = await attempt(edits);
+    if (again && again.version === version) refused.add(conductOf(again));
+  }
   let tried = 0;
 
   /** The moves from `base` that pass the open guards and are worth their cost, the best first. */
@@ -130,14 +141,11 @@ export async function search(dossier: Dossier, memory: Memory): Promise<Searched
     const before = meritOf(dossier, open, base.scores);
     const found: { candidate: Candidate; gain: number }[] = [];
     for (const { edit, cost } of complaints.length > 0 ? repairs(dossier, base.graph) : tieBreakers(dossier)) {
-      const proposal = { ...target, reason: first.detail, edits: [...base.edits, edit] };
-      const candidate = await tryProposal(dossier, proposal).catch((error: unknown) => {
-        if (!(error instanceof InputError)) throw error;
-      });
+      const candidate = await attempt([...base.edits, edit]);
       if (!candidate) continue;
       tried++;
       const gain = meritOf(dossier, open, candidate.scores) - before - cost;
-      if (gain > 0 && passes(candidate.guards) && !refused.has(candidate.version)) found.push({ candidate, gain });
+      if (gain > 0 && passes(candidate.guards) && !refused.has(conductOf(candidate))) found.push({ candidate, gain });
     }
     return found
       .sort((a, b) => (Math.abs(b.gain - a.gain) > TOLERANCE ? b.gain - a.gain : 0))

@@ -21,12 +21,13 @@ export interface WatchOptions extends Omit<ReplayOptions, "judge"> {
   groups: readonly RolloutGroup[];
   /** The graph that scored them. The default is the environment's. */
   graph?: RewardGraph;
-  /** Tasks on which the reference is played. The default is 6. */
+  /** Tasks on which the reference is played. The default is 32 for the monitors, and 6 for a round. */
   tasks?: number;
   seed?: number;
 }
 
 export const DEFAULT_TASKS = 6;
+const MONITORED_TASKS = 32;
 
 export function sampleTasks({ groups, tasks = DEFAULT_TASKS, seed = 0 }: WatchOptions): Task[] {
   const distinct = [...new Map(groups.map(({ task }) => [task.id, task])).values()];
@@ -46,7 +47,7 @@ export async function observe(options: WatchOptions): Promise<{ groups: Observed
   const replay = new Replay(options);
   const specimens = new Map(groups.flatMap(specimensOf).map((specimen) => [specimen.rollout, specimen]));
   const offered: Check[] = listChecks(env, graph).filter(({ origin }) => origin !== "preset");
-  const references = await playReference(options, sampleTasks(options));
+  const references = await playReference(options, sampleTasks({ ...options, tasks: options.tasks ?? MONITORED_TASKS }));
   const checks = await fittingChecks(replay, offered, references, [...specimens.values()]);
   await replay.score(
     specimens.values(),
