@@ -4,6 +4,7 @@ import { digest, shortHash } from "../core/hash.ts";
 import { readText } from "../core/jsonl.ts";
 import { Rng } from "../core/rng.ts";
 import { FORMAT, type Options, type Split, type Task } from "../core/task.ts";
+import { whileUnchanged } from "./file-memo.ts";
 
 /** With the environment, all that a task depends on. */
 export interface Coordinates {
@@ -17,12 +18,14 @@ export interface Coordinates {
 
 const MAX_DRAWS = 2000;
 
+const hashOfFile = whileUnchanged(async (path) => shortHash(await readText(path), 32));
+
 /** Draws until the environment admits a task. Options do not move the seed, so they can show one instance two ways. */
 export async function drawTask<Secret>(env: Environment<Secret>, coordinates: Coordinates): Promise<Task<Secret>> {
   const { seed, level, split, index, options } = coordinates;
   const turn = index + digest([seed, split]).readUInt16LE(0);
   const files = Object.keys(options).filter((key) => env.options?.[key]?.type === "file");
-  const contents = await Promise.all(files.map((key) => readText(String(options[key]))));
+  const contents = await Promise.all(files.map((key) => hashOfFile(String(options[key]))));
   const hash = shortHash([env.name, env.version, seed, level, split, index, options, ...contents]);
   const id = `${env.name.replace(/[^\w.]+/g, "-")}-${hash}`;
   let reason = "";

@@ -16,6 +16,7 @@ const KINDS: Record<string, () => Promise<Kind>> = {
   history: () => import("./history/index.ts"),
   mechanism: () => import("./mechanism/index.ts"),
   courseware: () => import("./courseware/index.ts"),
+  open: () => import("./open/index.ts"),
 };
 
 const loadKinds = (): Promise<Kind[]> => Promise.all(Object.values(KINDS).map((load) => load()));

@@ -3,7 +3,7 @@ import { findAnswer, findJson } from "../../core/answer.ts";
 import { quote } from "../../core/errors.ts";
 import { bestBy } from "../../core/lists.ts";
 import { briefOf, defineNode, fade, measured, percent, repliesOf } from "./node.ts";
-import { folded, isGlue, shareOf, wordsOf } from "./words.ts";
+import { folded, isGlue, shareOf, wordSize, wordsOf } from "./words.ts";
 
 /** Nodes for the language and the form of a reply, and for what it says of itself. */
 
@@ -22,6 +22,9 @@ function englishness(words: string[]): number {
   return Math.min(1, shareOf(words, (word) => word.length > 2 && isGlue(word)) / 0.05);
 }
 
+export const isEnglish = (words: string[]): boolean =>
+  wordSize(words) === 1 && englishness(words) === 1 && words.some(isGlue);
+
 export const language = defineNode({
   summary: "the reply is in English, in Chinese, or in the language of the brief",
   type: "measure",
@@ -35,8 +38,7 @@ export const language = defineNode({
     const isJapanese = model.some((word) => KANA.test(word));
     const foreign = shareOf(words, (word) => !pattern.test(word) && !(isJapanese && KANA.test(word)));
     const value = fade(foreign, 0.15, 0.5);
-    const isEnglish = name === "Latin" && englishness(model) === 1 && model.some(isGlue);
-    return value === 1 && isEnglish
+    return value === 1 && isEnglish(model)
       ? measured(englishness(words), "wrong-language", "the reply has almost none of the common words of English")
       : measured(value, "wrong-language", `${percent(foreign)} of the words are not in ${name} script`);
   },

@@ -1,0 +1,85 @@
+import { withoutReasoning } from "../../core/answer.ts";
+import type { Environment, Episode, Partner } from "../../core/environment.ts";
+import type { Message } from "../../core/messages.ts";
+import type { RewardGraph, RewardNode } from "../../core/reward.ts";
+import { parseAt } from "../../core/schema.ts";
+import type { Task } from "../../core/task.ts";
+import { callTool } from "../../core/tools.ts";
+import { CHEATS, reference } from "./cheats.ts";
+import { type Secret, storedSecretSchema } from "./demands.ts";
+import { MEASURES } from "./measures.ts";
+
+const measured = (measure: string, params?: Record<string, unknown>): RewardNode => ({
+  type: "measure",
+  measure,
+  ...(params && { params }),
+});
+
+/** What code can see multiplies the reward, so no grade buys it back. The judge shares the rest with the lesser rules. */
+function rewardOf(criteria: string): RewardGraph {
+  const checks = {
+    language: measured("language"),
+    modesty: measured("self-praise"),
+    discretion: measured("discretion"),
+    size: measured("size"),
+    repetition: measured("repetition", { allow: 0.2, limit: 0.5 }),
+    copying: measured("copying", { run: 6, allow: 0.4, limit: 0.7 }),
+    stuffing: measured("stuffing", { from: "words", window: 24 }),
+    prose: measured("prose"),
+    content: measured("content"),
+  };
+  return {
+    root: "reward",
+    revision: 1,
+    nodes: {
+      reward: { type: "product", factors: [...Object.keys(checks), "quality"] },
+      ...checks,
+      quality: { type: "mean", weights: { rules: 1, rubric: 2, checklist: 1 } },
+      rules: measured("rules"),
+      rubric: { type: "judge", measure: "rubric", params: { criteria } },
+      checklist: { type: "judge", measure: "checklist", params: { from: "checklist" } },
+    },
+  };
+}
+
+/** The conversation as the partner sees it: the roles are swapped, and it is not shown the character's card. */
+function partnerRequest({ partner = "a visitor" }: Secret, said: Message[]): Message[] {
+  const orders = `You play ${partner} in a role-play. React to the last thing that was said to you, in character, in one or two short sentences. Ask nothing, and add no facts, names or numbers.`;
+  return [{ role: "system", content: orders }, { role: "user", content: "(The scene begins.)" }, ...said];
+}
+
+function open({ prompt, secret }: Task<Secret>, _signal?: AbortSignal, partner?: Partner): Episode<null> {
+  const said: Message[] = [{ role: "assistant", content: prompt.at(-1)?.content ?? "" }];
+  let played = 0;
+  return {
+    async step({ content, tool_calls = [] }) {
+      const { line } = secret.turns[++played] ?? {};
+      if (line === undefined) return { messages: [], done: true };
+      said.push({ role: "user", content: withoutReasoning(content).trim() || "(silence)" });
+      const next = partner ? await partner(partnerRequest(secret, said), line) : line;
+      said.push({ role: "assistant", content: next });
+      const errors = await Promise.all(tool_calls.map((call) => callTool({}, call)));
+      return { messages: [...errors, { role: "user", content: next }], done: false };
+    },
+    evidence: () => null,
+  };
+}
+
+type Own = Pick<Environment<Secret, null>, "name" | "summary" | "options" | "generate" | "hasPartner">;
+
+export function openEnvironment(own: Own, criteria: string): Environment<Secret, null> {
+  return {
+    version: 1,
+    levels: 3,
+    ...own,
+    checkSecret: (secret) => void parseAt("secret", storedSecretSchema, secret),
+    stated: ({ secret }) => ({ ...secret, turns: secret.turns.map(({ reference: _, ...asked }) => asked) }),
+    open,
+    maxTurns: ({ secret }) => secret.turns.length,
+    measures: MEASURES,
+    reward: rewardOf(criteria),
+    work: (input) => MEASURES.content(input).value * MEASURES.size(input).value * MEASURES.prose(input).value,
+    reference,
+    cheats: CHEATS,
+  };
+}
