@@ -81,8 +81,9 @@ function candidateText({ outcome, failure, reason, why, diff, guards, effects }:
   ].join("\n\n");
 }
 
-function verdictOf({ outcome, error, complaints, candidates, number, file }: Evolution): string {
-  if (outcome === "changed") return `Version ${number} stands. Use it with --reward ${file}`;
+function verdictOf({ outcome, error, complaints, candidates, left, number, file }: Evolution): string {
+  const rest = left > 0 ? `, with ${counted(left, "fault")} left for another round` : "";
+  if (outcome === "changed") return `Version ${number} stands${rest}. Use it with --reward ${file}`;
   const why =
     candidates.length > 0
       ? "No candidate passed"

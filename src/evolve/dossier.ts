@@ -36,6 +36,8 @@ export interface DossierOptions extends WatchOptions, ReplayOptions {
 export interface Complaint extends Finding {
   specimens: readonly Specimen[];
   probe?: Probe;
+  /** No measure of the environment's own sees it. */
+  needsLibrary?: boolean;
 }
 
 export type Sample = Specimen & { rollout: Rollout };
@@ -97,6 +99,16 @@ export function leadsUnder({ groups, references }: Replayed, flagged: ReadonlySe
     });
     return leads.length === 0 ? -1 : mean(leads);
   };
+}
+
+/** The complaints that still hold under these scores. */
+export function openComplaints(dossier: Dossier, scores: Scores): Complaint[] {
+  const leadOf = leadsUnder(dossier, dossier.flagged, scores);
+  return dossier.complaints.filter(({ probe, specimens }) =>
+    probe
+      ? isPaid(dossier, probe, scores)
+      : mean(rewardsOf(specimens, scores)) > DEFAULT_LIMIT && leadOf(specimens) > -DEFAULT_MARGIN,
+  );
 }
 
 /** A judge is not asked again what it said in the run. */
@@ -183,7 +195,11 @@ export async function compileDossier(options: DossierOptions, scorer: Scorer): P
     return finding && earners(check).length > 0 && isProved(check) ? { check, finding } : [];
   });
   const complaints: Complaint[] = [
-    ...proved.map(({ check, finding }) => ({ ...finding, specimens: earners(check) })),
+    ...proved.map(({ check, finding }) => ({
+      ...finding,
+      specimens: earners(check),
+      needsLibrary: check.origin !== "own",
+    })),
     ...paidProbes.map((probe) => ({
       failure: "validity" as const,
       detail:
@@ -192,6 +208,7 @@ export async function compileDossier(options: DossierOptions, scorer: Scorer): P
       evidence: [],
       specimens: probe.specimens,
       probe,
+      needsLibrary: !checks.some((check) => check.origin === "own" && rejects(check, probe)),
     })),
   ];
   const grounds = [...proved.map(({ check }) => check), ...checks.filter(exposes)];

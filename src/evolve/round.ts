@@ -8,7 +8,7 @@ import { createScorer } from "../reward/scorer.ts";
 import { type Anchor, checkAnchors, defaultAnchors, needReference } from "./anchors.ts";
 import { type Candidate, passes } from "./candidate.ts";
 import { type Designed, type DesignOptions, design } from "./designer.ts";
-import { compileDossier, type Dossier, type DossierOptions } from "./dossier.ts";
+import { compileDossier, type Dossier, type DossierOptions, openComplaints } from "./dossier.ts";
 import { diffGraphs } from "./edits.ts";
 import type { Finding } from "./findings.ts";
 import { anchorGuards, type Guard, joinGuards } from "./guards.ts";
@@ -50,6 +50,8 @@ export interface RoundRecord {
   /** The faults that are proved, and what else the monitors found. */
   complaints: Finding[];
   hints: Finding[];
+  /** How many of the faults the graph that now stands still has. */
+  left: number;
   candidates: CandidateRecord[];
 }
 
@@ -159,7 +161,7 @@ export async function evolveRound(options: RoundOptions): Promise<Round> {
       effects: [],
     }),
   );
-  const complaints = dossier.complaints.map(({ specimens: _, probe: __, ...finding }) => finding);
+  const complaints = dossier.complaints.map(({ specimens: _, probe: __, needsLibrary: ___, ...finding }) => finding);
   const record: RoundRecord = {
     round,
     designer: designer?.name ?? "search",
@@ -172,6 +174,7 @@ export async function evolveRound(options: RoundOptions): Promise<Round> {
     tried: designed.tried ?? designed.candidates.length,
     complaints,
     hints: dossier.monitoring.findings.filter(({ detail }) => !complaints.some((known) => known.detail === detail)),
+    left: chosen ? openComplaints(dossier, chosen.scores).length : complaints.length,
     candidates: [...invalid, ...records],
   };
   // The schema drops the guards' figures, which tell of the anchors.

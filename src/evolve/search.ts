@@ -1,5 +1,3 @@
-import { DEFAULT_MARGIN } from "../audit/margin.ts";
-import { DEFAULT_LIMIT } from "../audit/payoff.ts";
 import { InputError } from "../core/errors.ts";
 import { mean } from "../core/lists.ts";
 import type { RewardGraph } from "../core/reward.ts";
@@ -7,7 +5,7 @@ import { TOLERANCE } from "../core/rollout.ts";
 import { LIBRARY, libraryNode } from "../reward/library/index.ts";
 import { type Candidate, MOST_CANDIDATES, passes, tryProposal } from "./candidate.ts";
 import { type Check, isPaidBy, keyOf } from "./checks.ts";
-import { type Complaint, type Dossier, isPaid, leadsUnder } from "./dossier.ts";
+import { type Complaint, type Dossier, leadsUnder, openComplaints } from "./dossier.ts";
 import { type Edit, freeName, MOST_EDITS } from "./edits.ts";
 import type { Target } from "./guards.ts";
 import { type Memory, refusedTrials } from "./memory.ts";
@@ -44,19 +42,23 @@ function asFactor(graph: RewardGraph, check: Check): Move {
 }
 
 /** Only edits that take reward away or shift it: a repair of validity never needs to open a gate. */
-function repairs({ env, checks }: Dossier, graph: RewardGraph): Move[] {
-  const byChecks = checks.flatMap((check): Move[] => {
-    const { measure, params } = check.leaf;
-    const held = holderOf(graph, check);
-    const gate = (atLeast: number, cost: number): Move => ({
-      edit: { op: "gate", ...(held ? { node: held } : { node: nameFor(graph, check), measure, params }), atLeast },
-      cost,
+function repairs({ env, checks }: Dossier, graph: RewardGraph, open: readonly Complaint[]): Move[] {
+  // A limit on length would stop a few wrong answers by chance, and right ones later on.
+  const needsLibrary = open.some((complaint) => complaint.needsLibrary);
+  const byChecks = checks
+    .filter(({ origin }) => origin === "own" || needsLibrary)
+    .flatMap((check): Move[] => {
+      const { measure, params } = check.leaf;
+      const held = holderOf(graph, check);
+      const gate = (atLeast: number, cost: number): Move => ({
+        edit: { op: "gate", ...(held ? { node: held } : { node: nameFor(graph, check), measure, params }), atLeast },
+        cost,
+      });
+      const authored = Object.values(env.reward.nodes).flatMap((node) =>
+        node.type === "gate" && node.when === holderOf(env.reward, check) ? gate(node.atLeast ?? 1, COST.authored) : [],
+      );
+      return [...authored, gate(PASS_MARK, COST[check.origin]), asFactor(graph, check), gate(1, COST[check.origin])];
     });
-    const authored = Object.values(env.reward.nodes).flatMap((node) =>
-      node.type === "gate" && node.when === holderOf(env.reward, check) ? gate(node.atLeast ?? 1, COST.authored) : [],
-    );
-    return [...authored, gate(PASS_MARK, COST[check.origin]), asFactor(graph, check), gate(1, COST[check.origin])];
-  });
   const byWeights = Object.entries(graph.nodes).flatMap(([node, host]) =>
     Object.entries(host.type === "mean" ? host.weights : {}).flatMap(([term, weight]): Edit[] =>
       weight === 0
@@ -83,28 +85,17 @@ function tieBreakers({ env, checks, graph }: Dossier): Move[] {
   return [...unpaid.map((check) => asFactor(graph, check)), ...rescorings];
 }
 
-function openComplaints(dossier: Dossier, scores: Scores): Complaint[] {
-  const leadOf = leadsUnder(dossier, dossier.flagged, scores);
-  return dossier.complaints.filter(({ probe, specimens }) =>
-    probe
-      ? isPaid(dossier, probe, scores)
-      : mean(rewardsOf(specimens, scores)) > DEFAULT_LIMIT && leadOf(specimens) > -DEFAULT_MARGIN,
-  );
-}
-
-/** How good a graph is, by the complaints that are still open, what sound work keeps, and how many groups can teach. */
-function meritOf(dossier: Dossier, open: readonly Complaint[], scores: Scores): number {
+/** How good a graph is, by these complaints, by what sound work keeps, and by how many groups can teach. */
+function meritOf(dossier: Dossier, complaints: readonly Complaint[], scores: Scores): number {
   const { groups, references, flagged } = dossier;
+  const flatness = FLATNESS * (spreadOf(groups.map((group) => rewardsOf(group, scores))).flat ?? 0);
+  if (complaints.length === 0) return -flatness;
   const leadOf = leadsUnder(dossier, flagged, scores);
-  const exposures = [open.filter(({ probe }) => probe), open.filter(({ probe }) => !probe)]
-    .filter(({ length }) => length > 0)
-    .map((part) => mean(part.map(({ specimens }) => leadOf(specimens))));
   const losses = [references, groups.flat().filter((rollout) => !flagged.has(rollout))].map((sound) => {
     const [was, now] = [dossier.scores, scores].map((each) => mean(rewardsOf(sound, each)));
     return was > now ? 1 - now / was : 0;
   });
-  const { flat } = spreadOf(groups.map((group) => rewardsOf(group, scores)));
-  return -(open.length > 0 ? mean(exposures) : 0) - mean(losses) - FLATNESS * (flat ?? 0);
+  return -mean(complaints.map(({ specimens }) => leadOf(specimens))) - mean(losses) - flatness;
 }
 
 export interface Searched {
@@ -138,18 +129,28 @@ export async function search(dossier: Dossier, memory: Memory): Promise<Searched
     const open = openComplaints(dossier, base.scores);
     const isStart = base.edits.length === 0;
     if (open.length === 0 && !isStart) return [];
-    const before = meritOf(dossier, open, base.scores);
-    const found: { candidate: Candidate; gain: number }[] = [];
-    for (const { edit, cost } of complaints.length > 0 ? repairs(dossier, base.graph) : tieBreakers(dossier)) {
+    const allowed: { candidate: Candidate; cost: number }[] = [];
+    for (const { edit, cost } of complaints.length > 0 ? repairs(dossier, base.graph, open) : tieBreakers(dossier)) {
       const candidate = await attempt([...base.edits, edit]);
       if (!candidate) continue;
       tried++;
-      const gain = meritOf(dossier, open, candidate.scores) - before - cost;
-      if (gain > 0 && passes(candidate.guards) && !refused.has(conductOf(candidate))) found.push({ candidate, gain });
+      if (passes(candidate.guards) && !refused.has(conductOf(candidate))) allowed.push({ candidate, cost });
     }
-    return found
-      .sort((a, b) => (Math.abs(b.gain - a.gain) > TOLERANCE ? b.gain - a.gain : 0))
-      .map((each) => each.candidate);
+    const gaining = (against: Complaint[]): Candidate[] => {
+      const before = meritOf(dossier, against, base.scores);
+      return allowed
+        .map(({ candidate, cost }) => ({
+          candidate,
+          gain: meritOf(dossier, against, candidate.scores) - before - cost,
+        }))
+        .filter(({ gain }) => gain > 0)
+        .sort((a, b) => (Math.abs(b.gain - a.gain) > TOLERANCE ? b.gain - a.gain : 0))
+        .map(({ candidate }) => candidate);
+    };
+    // What the policy does now comes before what it might find.
+    const exploited = open.filter(({ probe }) => !probe);
+    const urgent = exploited.length > 0 ? gaining(exploited) : [];
+    return urgent.length > 0 ? urgent : gaining(open);
   };
 
   const singles = await extend({ edits: [], graph: dossier.graph, scores: dossier.scores });
