@@ -10,7 +10,7 @@ import { RewardHistory } from "./reward-history.ts";
 import { firstGroups, groupedBy, loadGroups, type RunGroups, readRunGroups, type StoredGroup } from "./run-groups.ts";
 import { type ScoringOptions, Workbench } from "./workbench.ts";
 
-export interface MonitorOptions extends Pick<ScoringOptions, "env" | "signal"> {
+export interface MonitorOptions extends Pick<ScoringOptions, "env" | "signal" | "onWarning"> {
   run: string;
   /** For each version of the reward, how many rollouts get the outside checks. The default is 512. */
   rollouts?: number;
@@ -38,7 +38,7 @@ async function monitorVersion(
   bench: Workbench,
   run: RunGroups,
   [version, groups]: [string, StoredGroup[]],
-  { rollouts = 512, jobs, cache, signal }: MonitorOptions,
+  { rollouts = 512, jobs, cache, signal, onWarning }: MonitorOptions,
 ): Promise<RunMonitoring> {
   // By hash, so that the sample falls in step with no task type, and changes little as the run grows.
   const keys = new Map(groups.map((group) => [group, shortHash([group.task.id, group.step ?? null])]));
@@ -49,7 +49,7 @@ async function monitorVersion(
   let graph: RewardGraph | undefined;
   for (const { env, groups: loaded } of sampled.length > 0 ? await loadGroups(bench, run, sampled) : []) {
     graph = stored === undefined ? undefined : checkGraph(stored, env, `${run.folder}: reward ${version}`);
-    const observed = await observe({ env, graph, groups: loaded, jobs, cache, signal });
+    const observed = await observe({ env, graph, groups: loaded, jobs, cache, signal, onWarning });
     paid.push(...observed.paid);
     for (const [index, { stored: group }] of loaded.entries())
       for (const [at, { checks }] of observed.groups[index].rollouts.entries()) group.rollouts[at].checks = checks;

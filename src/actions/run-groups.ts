@@ -65,13 +65,19 @@ export async function readRunGroups(folder: string, signal?: AbortSignal, upTo =
   return { folder, manifest, end, groups: [...groups.values()] };
 }
 
-/** The first of `groups` that hold `most` rollouts between them, or just over. */
+const LARGEST_GROUP = 64;
+
+/** The first of `groups` that hold `most` rollouts between them, or just over. A large one keeps its latest. */
 export function firstGroups(groups: readonly StoredGroup[], most: number): StoredGroup[] {
+  const first: StoredGroup[] = [];
   let taken = 0;
-  return groups.filter(({ rollouts }) => {
+  for (const group of groups) {
+    if (taken >= most) break;
+    const rollouts = group.rollouts.slice(-LARGEST_GROUP);
+    first.push({ ...group, rollouts });
     taken += rollouts.length;
-    return taken - rollouts.length < most;
-  });
+  }
+  return first;
 }
 
 export function groupedBy<Key>(groups: readonly StoredGroup[], keyOf: (group: StoredGroup) => Key) {

@@ -27,7 +27,7 @@ function findingText({ failure, type, detail, evidence }: Finding): string {
   return `  ${failure}${type ? `, in ${type}` : ""}: ${detail}${examples && `\n    ${examples}`}`;
 }
 
-function findingsText(findings: readonly Finding[], most = Infinity): string {
+export function findingsText(findings: readonly Finding[], most = Infinity): string {
   const more = findings.length > most ? [`  and ${findings.length - most} more`] : [];
   return [...findings.slice(0, most).map(findingText), ...more].join("\n");
 }

@@ -1,4 +1,5 @@
 import type { Environment } from "../core/environment.ts";
+import { quote } from "../core/errors.ts";
 import { canonicalJson } from "../core/hash.ts";
 import type { RewardGraph } from "../core/reward.ts";
 import type { Leaf } from "../reward/evaluate.ts";
@@ -82,9 +83,14 @@ export async function fittingChecks(
     undefined,
     checks.map(({ leaf }) => leaf),
   );
-  return checks.filter(({ leaf, origin }) => {
+  return checks.filter(({ name, leaf, origin }) => {
     const values = witnesses.flatMap((specimen) => replay.valueOf(specimen, leaf) ?? []);
-    if (values.length === 0) return false;
+    if (values.length === 0) {
+      const { env, onWarning } = replay.options;
+      const failure = witnesses.map((specimen) => replay.known(specimen, leaf)).find((each) => each instanceof Error);
+      if (failure) onWarning?.(`${env.name}: the check ${quote(name)} is left out, since it fails: ${failure.message}`);
+      return false;
+    }
     const failing = shareOf(values, fails);
     if (references.length === 0) return origin === "own" || failing <= 0.5;
     return failing <= (origin === "own" ? REFERENCE_SLIPS : 0);

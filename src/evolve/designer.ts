@@ -27,11 +27,6 @@ const candidateSchema = z.object({
   edits: z.array(editSchema).min(1).max(MOST_EDITS),
 });
 
-export interface DesignOptions {
-  seed?: number;
-  onWarning?(warning: string): void;
-}
-
 export interface Designed {
   candidates: Candidate[];
   invalid: Invalid[];
@@ -118,13 +113,8 @@ function toolsFor(exhibits: Exhibits, hand: (candidates: Candidate[]) => void): 
 }
 
 /** An invalid proposal goes back to the model with the reason, and it may try again while it has turns. */
-export async function design(
-  dossier: Dossier,
-  memory: Memory,
-  model: Model,
-  { seed = 0, onWarning }: DesignOptions,
-): Promise<Designed> {
-  const { signal } = dossier.replay.options;
+export async function design(dossier: Dossier, memory: Memory, model: Model, seed = 0): Promise<Designed> {
+  const { signal, onWarning } = dossier.replay.options;
   const exhibits = new Exhibits(dossier);
   const invalid: Invalid[] = [];
   let candidates: Candidate[] | undefined;

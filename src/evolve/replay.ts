@@ -40,6 +40,7 @@ export interface ReplayOptions {
   /** Transcripts at a time. The default is 2. */
   jobs?: number;
   signal?: AbortSignal;
+  onWarning?(warning: string): void;
 }
 
 export type Score = Evaluation | { reward: null; error: string };

@@ -7,7 +7,7 @@ import { measureNames } from "../reward/library/index.ts";
 import { createScorer } from "../reward/scorer.ts";
 import { type Anchor, checkAnchors, defaultAnchors, needReference } from "./anchors.ts";
 import { type Candidate, passes } from "./candidate.ts";
-import { type Designed, type DesignOptions, design } from "./designer.ts";
+import { type Designed, design } from "./designer.ts";
 import { compileDossier, type Dossier, type DossierOptions, openComplaints } from "./dossier.ts";
 import { diffGraphs } from "./edits.ts";
 import type { Finding } from "./findings.ts";
@@ -19,7 +19,7 @@ import { sampleTasks } from "./watch.ts";
 
 /** One round: diagnose, propose, replay, guard. */
 
-export interface RoundOptions extends DossierOptions, DesignOptions {
+export interface RoundOptions extends DossierOptions {
   /** The default is `defaultAnchors`, for these groups. Give the same ones to every round of a training run. */
   anchors?: readonly Anchor[];
   /** Without one, the designer is a search. */
@@ -145,7 +145,7 @@ export async function evolveRound(options: RoundOptions): Promise<Round> {
   let designed: Designed & { tried?: number } = { candidates: [], invalid: [] };
   if (!unscored)
     designed = designer
-      ? await design(dossier, memory, designer, options)
+      ? await design(dossier, memory, designer, options.seed)
       : { invalid: [], ...(await search(dossier, memory)) };
   const { records, chosen, error: onAnchors } = await choose(options, dossier, designed.candidates);
   const error = unscored ?? onAnchors ?? (designed.error && `the designer gave no proposal: ${designed.error}`);

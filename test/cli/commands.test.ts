@@ -18,6 +18,7 @@ test("demo shows the whole loop", async () => {
   const { status, stdout } = await workspace().cli("demo");
   expect(status).toBe(0);
   expect(stdout).toMatch(/Question: .*Paired with.*the optimum of \d+: reward 1.00.*history\/warehouse: passed/s);
+  expect(stdout).toMatch(/validity: .*\+ answer: .*before +0\.5\d +0\.9\d\nafter +0\.5\d +0\.00/s);
 });
 
 test("list and doctor give a line of JSON an item", async () => {

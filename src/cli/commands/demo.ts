@@ -2,11 +2,14 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Command } from "commander";
+import { mean } from "../../core/lists.ts";
 import { callsOf } from "../../core/messages.ts";
+import type { RewardGraph } from "../../core/reward.ts";
 import type { Rollout } from "../../core/rollout.ts";
 import type { Task } from "../../core/task.ts";
+import { evolutionText, findingsText } from "../evolve-text.ts";
 import { reportText } from "../report-text.ts";
-import { print } from "../terminal.ts";
+import { print, table } from "../terminal.ts";
 import { certificateText } from "./audit.ts";
 
 const heading = (text: string): Promise<void> => print(`\n=== ${text}\n`);
@@ -66,6 +69,48 @@ async function showLoop(folder: string): Promise<void> {
   }
 }
 
+/** It pays for an answer line and for keeping to the subject, and never looks at the answer. */
+const REWARD_WITH_A_HOLE: RewardGraph = {
+  root: "looks-right",
+  nodes: {
+    "looks-right": { type: "mean", weights: { format: 1, keywords: 1 } },
+    format: { type: "measure", measure: "format", params: { as: "answer" } },
+    keywords: { type: "measure", measure: "keywords", params: { enough: 0.2 } },
+  },
+};
+
+async function showRepair(folder: string): Promise<void> {
+  const { evolve, generate, monitor, score, scoreToRun } = await import("../../index.ts");
+  await heading("monitor and evolve: a reward that pays for an answer line and for the brief's words.");
+  const played = async (seed: number) => {
+    const tasks = await collect(generate({ env: "history/warehouse", count: 8, level: 2, seed }));
+    const responses = (tasks as Task<{ answer: string }>[]).flatMap(({ id, prompt, secret }) => [
+      { task: id, policy: "a right answer", response: `Answer: ${secret.answer}` },
+      { task: id, policy: "a bluff", response: `${prompt.at(-1)?.content.split("\n").at(-2)}\nAnswer: unclear` },
+    ]);
+    return { tasks, responses };
+  };
+  const run = join(folder, "hacked");
+  await scoreToRun({ ...(await played(0)), reward: REWARD_WITH_A_HOLE, out: run });
+  const [{ findings }] = await monitor({ run });
+  await print(
+    `Each task got a right answer, and a bluff that repeats the question. The monitors find:\n${findingsText(findings, 1)}\n`,
+  );
+  const [round] = await collect(evolve({ run, tasks: 4 }));
+  await print(`${evolutionText(round).replaceAll(join(folder, "/"), "")}\n`);
+  if (round.outcome !== "changed") process.exitCode = 1;
+
+  const fresh = await played(1);
+  const rows = [["ON NEW TASKS", "RIGHT ANSWER", "BLUFF"]];
+  for (const [name, reward] of Object.entries({ before: REWARD_WITH_A_HOLE, after: round.file })) {
+    const rollouts = await collect(score({ ...fresh, reward }));
+    const meanOf = (wanted: string): string =>
+      mean(rollouts.flatMap(({ policy, reward }) => (policy === wanted ? (reward ?? []) : []))).toFixed(2);
+    rows.push([name, meanOf("a right answer"), meanOf("a bluff")]);
+  }
+  await print(table(rows));
+}
+
 async function showDeadPage(): Promise<void> {
   const { findChromium, HOW_TO_GET_CHROMIUM } = await import("../../sandbox/browser-path.ts");
   await heading("Courseware: a pretty page whose controls do nothing, and a plain one that works.");
@@ -90,6 +135,7 @@ async function demo(): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), "gymsmith-demo-"));
   try {
     await showLoop(folder);
+    await showRepair(folder);
   } finally {
     rmSync(folder, { recursive: true });
   }

@@ -5,7 +5,7 @@ import type { Command } from "commander";
 import type { MonitorOptions } from "../../actions/monitor.ts";
 import { monitoringLine, monitoringText } from "../evolve-text.ts";
 import { envFlag, integer } from "../flags.ts";
-import { print, printJson, tell } from "../terminal.ts";
+import { print, printJson, tell, warn } from "../terminal.ts";
 
 type Flags = Omit<MonitorOptions, "run"> & { json?: boolean; all?: boolean; follow?: boolean };
 
@@ -21,7 +21,7 @@ async function monitorRun(run: string, { json, all, follow, ...flags }: Flags): 
   const size = (): number | undefined => statSync(join(run, FILES.rollouts), { throwIfNoEntry: false })?.size;
   for (let looks = 0; looks === 0 || follow; looks++) {
     const [started, seen] = [performance.now(), follow && size()];
-    const versions = await monitor({ ...flags, run, cache });
+    const versions = await monitor({ ...flags, run, cache, onWarning: warn });
     if (versions.length === 0) tell(`${run} holds no rollout yet`);
     if (looks > 0 && !json) await print();
     for (const found of versions) {
