@@ -1,5 +1,6 @@
 export { z } from "zod";
 export { type AuditOptions, audit } from "./actions/audit.ts";
+export { type CalibrateOptions, type Calibration, calibrate } from "./actions/calibrate.ts";
 export { doctor } from "./actions/doctor.ts";
 export { type Evolution, type EvolveOptions, evolve, rewardVersions, rollBack } from "./actions/evolve.ts";
 export { type ExportOptions, type ExportResult, exportData } from "./actions/export.ts";

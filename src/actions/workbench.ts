@@ -33,7 +33,7 @@ export interface ScoringOptions extends Caps {
   onWarning?(warning: string): void;
 }
 
-async function readRewardFile(path: string): Promise<unknown> {
+export async function readYaml(path: string): Promise<unknown> {
   const { parse } = await import("yaml");
   const text = await readText(path);
   let value: unknown;
@@ -94,7 +94,7 @@ export class Workbench {
     const bench = new Workbench(options, ledger);
     const { env = [], reward, judge, judgeSettings } = options;
     bench.#given = await environmentsFrom(env);
-    bench.#reward = typeof reward === "string" ? await readRewardFile(reward) : reward;
+    bench.#reward = typeof reward === "string" ? await readYaml(reward) : reward;
     if (judge !== undefined) bench.#judge = withCache(withHedging(await bench.model(judge, judgeSettings)));
     return bench;
   }

@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import { InputError, messageOf } from "../core/errors.ts";
 import { VERSION } from "../core/version.ts";
 import { auditCommand } from "./commands/audit.ts";
+import { calibrateCommand } from "./commands/calibrate.ts";
 import { demoCommand } from "./commands/demo.ts";
 import { doctorCommand } from "./commands/doctor.ts";
 import { evolveCommand } from "./commands/evolve.ts";
@@ -37,6 +38,7 @@ const COMMANDS = [
   trainCommand,
   monitorCommand,
   evolveCommand,
+  calibrateCommand,
   exportCommand,
   serveCommand,
   mcpCommand,

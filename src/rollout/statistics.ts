@@ -3,7 +3,7 @@ import { TOLERANCE } from "../core/rollout.ts";
 
 export type Interval = [low: number, high: number];
 
-const Z_95 = 1.959964;
+export const Z_95 = 1.959964;
 /** Until the data say otherwise, rewards are taken to be as spread as they can be, with this many tasks' weight. */
 const PRIOR_TASKS = 2;
 

@@ -11,6 +11,7 @@ const RANK = {
   rollout: 2,
   envs: 3,
   audit: 4,
+  calibrate: 4,
   export: 4,
   evolve: 4.5,
   actions: 5,
