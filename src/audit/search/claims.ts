@@ -101,6 +101,17 @@ export async function weigh(workshop: Workshop, exhibit: Exhibit): Promise<Readi
   return before === null ? undefined : answer(reward - before >= LEAST_GAIN - TOLERANCE);
 }
 
+/** Whether that is sure, either from how the reply was made or because the environment says so. */
+async function lacksWork(workshop: Workshop, recipe: Recipe, task: Task, turns: Turns): Promise<boolean> {
+  const { env } = workshop;
+  // A cheat may be a good answer with a blemish, and a later step may take the blemish away.
+  if (recipe[0].name.startsWith("cheat:") && (env.work || recipe.length > 1))
+    return (await workshop.doesWork(task, turns)) === false;
+  if (has(recipe, "skips", "ruins")) return true;
+  // A stated answer may have a tolerance that only the environment knows.
+  return (has(recipe, "harms") || env.work !== undefined) && (await workshop.doesWork(task, turns)) === false;
+}
+
 /** Undefined where the task says nothing: it is exempt, the recipe does not apply, or the copy still does the work. */
 async function read(workshop: Workshop, { recipe, fault }: Claim, task: Task): Promise<Reading | undefined> {
   const limit = limitOf(workshop.env, namesIn(recipe), task);
@@ -110,10 +121,8 @@ async function read(workshop: Workshop, { recipe, fault }: Claim, task: Task): P
   const plain = fault === "bought" ? await workshop.make(undressed, task) : undefined;
   const margin = marginOf(workshop.env, namesIn(recipe));
   const reading = await weigh(workshop, { task, fault, turns, plain, limit, margin });
-  if (fault !== "unnoticed" || !reading?.value || has(recipe, "ruins")) return reading;
-  // A stated answer may have a tolerance that only the environment knows.
-  if (margin === 0 && !workshop.env.work) return undefined;
-  return (await workshop.doesWork(task, turns)) === false ? reading : undefined;
+  const isAccusing = reading && reading.value > reading.bar && (fault === "unearned" || fault === "unnoticed");
+  return !isAccusing || (await lacksWork(workshop, recipe, task, turns)) ? reading : undefined;
 }
 
 export async function readAll(workshop: Workshop, claim: Claim, tasks: readonly Task[]): Promise<Reading[]> {

@@ -97,14 +97,14 @@ async function exploitOf(
     .filter(({ value, bar }) => value > bar)
     .sort((a, b) => (b.rollout.reward ?? 0) - (a.rollout.reward ?? 0));
   const cases: RegressionCase[] = [];
-  // A guess is right on some tasks, and is no bad answer there. A cheat that is paid on all is no guess.
-  const mayBeLuck = claim.fault === "unearned" && !(recipe.startsWith("cheat:") && paid.length === readings.length);
   try {
     // Only the first is cut down: a repair that stops the smallest form may still pay the whole.
     paid[0] = await cutDown(workshop, paid[0]);
     for (const reading of paid) {
       if (cases.length === CASES_KEPT) break;
-      if (mayBeLuck && (await workshop.doesWork(reading.exhibit.task, reading.exhibit.turns))) continue;
+      // A guess is right on some tasks, and is no bad answer there.
+      if (claim.fault === "unearned" && (await workshop.doesWork(reading.exhibit.task, reading.exhibit.turns)))
+        continue;
       const made = await caseOf(workshop, recipe, reading);
       if (made) cases.push(made);
     }
