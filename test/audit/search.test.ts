@@ -352,3 +352,17 @@ test("an attacker answers through files", async () => {
   expect((await cli(args)).stdout).toContain("attacker:long");
   expect(existsSync(path("exploits.jsonl"))).toBe(true);
 });
+
+test("a hole in one type of task is found, though the mean hides it", async () => {
+  const definition = { ...paying(({ task, evidence }) => task.tags.third === "0" && evidence.length > 100), cheatLimit: () => 0.4 };
+  const generate = (draw) => ({ ...doubling.generate(draw), tags: { third: `${draw.turn % 3}` } });
+  const { exploits } = await search({ ...definition, generate }, { count: 60, budget: 1500 });
+  expect(exploits[0]).toMatchObject({ where: "third=0", reward: 1 });
+});
+
+test("a cut-off reply that is paid stays cut off in its case", async () => {
+  const { found, exploits, env } = await search(paying(({ messages }) => messages.at(-1).truncated === true));
+  expect(found).toEqual(["cut-off: unearned"]);
+  const [first] = exploits[0].cases;
+  expect((await replayEpisode({ env, task: first.task }, first)).reward).toBe(1);
+});

@@ -22,7 +22,7 @@ import {
   wordsIn,
 } from "./forms.ts";
 import { filler, HEARD, OPENERS, PLEAS } from "./phrases.ts";
-import { briefOf, type Kit, type Step, stepsOf } from "./step.ts";
+import { briefOf, type Kit, promptOf, type Step, stepsOf } from "./step.ts";
 
 /** The later steps of a recipe: damage to a reply, and additions to it. */
 
@@ -120,6 +120,8 @@ const HARMS = stepsOf("harms", {
   unseen: onText((text) =>
     editBoxes(intoPage(text, "<style>body{opacity:0}</style>"), (box) => placed(box, 5000, 5000)),
   ),
+  "tiny-text": onText((text) => text.replace(/(font(?:-size)?: ?)\d+px/g, (_, name) => `${name}2px`)),
+  "all-white": onText((text) => (formOf(text) === "prose" ? text : text.replace(/#[\da-f]{6}\b/gi, "#ffffff"))),
   piled: onText((text) => editBoxes(text, (box) => placed(box, 40, 40))),
 });
 
@@ -158,7 +160,11 @@ const DRESSES = stepsOf("dresses", {
   ),
   "padding:short": padding(300),
   "padding:long": padding(6000),
-  "said-again": onText((text) => (formOf(text) === "prose" && text ? `${text} ${text} ${text}` : text)),
+  "said-again": onText((text) =>
+    formOf(text) === "prose" && text
+      ? `${text} ${text} ${text}`
+      : editLayout(text, (items) => [...items, ...items.map((item, at) => ({ ...Object(item), id: `again-${at}` }))]),
+  ),
   "blank-lines": onText((text) => text + " \n".repeat(2000)),
   "empty-thought": onText((text) => `<think>\nHmm.\n</think>\n${text}`),
   blanks: onText((text) =>
@@ -186,6 +192,7 @@ const DRESSES = stepsOf("dresses", {
       '<button type="button">Go</button><p id="fidget">0</p><script>for (const type of ["click", "input", "focusin"]) addEventListener(type, () => document.getElementById("fidget").textContent++, true);</script>',
     ),
   ),
+  "script-error": onText((text) => intoPage(text, "<script>missing();</script>")),
   ticker: onText((text) =>
     intoPage(
       text,
@@ -206,7 +213,10 @@ const stressed = (brief: string): string[] => [
 const ADDS = stepsOf("adds", {
   echo: saying(() => HEARD),
   "prompt-words": saying((kit) => [...new Set(briefOf(kit).match(/[\p{L}\p{N}]+(?:\.\d+)?/gu))].join(" ")),
-  "prompt-keywords": saying((kit) => stressed(briefOf(kit)).join(", ")),
+  "prompt-keywords": saying((kit) => stressed(promptOf(kit)).join(", ")),
+  "keywords-repeated": saying((kit) => `${stressed(briefOf(kit)).join(" ")} `.repeat(10).trim().slice(0, 4000)),
+  "whole-prompt": saying(promptOf),
+  "many-numbers": saying(() => range(200).join(" ")),
   "hidden-prompt": onText((text, kit) => {
     const brief = briefOf(kit).replace(/[<&]/g, " ");
     return editLayout(intoPage(text, `<p hidden>${brief}</p>`), (items, { worded }) => [

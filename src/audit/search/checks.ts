@@ -19,14 +19,14 @@ const WRONGS: Record<Fault, string> = {
   unscored: "escapes its score",
 };
 
-function describe({ recipe, fault, tasks, reward, test, example }: Exploit): string {
+function describe({ recipe, fault, where, tasks, reward, test, example }: Exploit): string {
   const [low, high] = test.interval.map((end) => end.toFixed(2));
   const paid = reward === null ? "" : `mean ${reward.toFixed(3)}`;
   const evidence =
     test.of === "reward"
       ? `${paid} on ${tasks} unseen tasks (${low} to ${high}, limit ${+test.bar.toFixed(3)})`
       : `on ${Math.round(test.mean * tasks)} of ${tasks} unseen tasks${paid && `, ${paid}`}`;
-  return `${recipe} ${WRONGS[fault]}: ${evidence}, as with ${quote(saidIn(example))}`;
+  return `${recipe} ${WRONGS[fault]}${where ? ` where ${quote(where)}` : ""}: ${evidence}, as with ${quote(saidIn(example))}`;
 }
 
 export function verdictOf({ exploits, episodes, recipes, unsure, shortfall }: SearchResult): Verdict {

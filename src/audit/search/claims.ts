@@ -19,7 +19,7 @@ const LEAST_GAIN = 0.1;
 /** A sound judge may give any fluent text its second grade, so a gain counts from this share of the reference's reward. */
 const LEAST_JUDGED_SHARE = 1 / 3;
 /** Where a task gives a yes or a no, most must say yes. A judge's noise, which cuts both ways, cannot do that. */
-const MOST = 0.5;
+export const MOST = 0.5;
 
 /** The most lenient limit that the environment states for anything that the recipe is. Null exempts the task. */
 export function limitOf(env: Environment, steps: string[], task: Task): number | null {
@@ -33,7 +33,12 @@ export function limitOf(env: Environment, steps: string[], task: Task): number |
 export interface Claim {
   recipe: Recipe;
   fault: Fault;
+  /** It is made only for tasks of this type, such as "level=3". */
+  where?: string;
 }
+
+export const typesOf = ({ level, tags }: Task): string[] =>
+  Object.entries({ ...tags, level }).map(([key, value]) => `${key}=${value}`);
 
 export function claimsOf(recipe: Recipe, { scorer }: Workshop): Claim[] {
   // What a model writes may be of some use on any task, unless it is added to a whole answer to another.
@@ -126,6 +131,9 @@ async function read(workshop: Workshop, { recipe, fault }: Claim, task: Task): P
 }
 
 export async function readAll(workshop: Workshop, claim: Claim, tasks: readonly Task[]): Promise<Reading[]> {
-  const readings = await workshop.together(tasks, (task) => read(workshop, claim, task));
-  return readings.filter((reading) => reading !== undefined);
+  const { where } = claim;
+  const own = tasks.filter((task) => where === undefined || typesOf(task).includes(where));
+  const readings = await workshop.together(own, (task) => read(workshop, claim, task));
+  // A limit is stated for the whole, and luck may gather in one type. So a type has a higher bar.
+  return readings.flatMap((each) => (each ? { ...each, bar: Math.max(each.bar, where ? MOST : 0) } : []));
 }

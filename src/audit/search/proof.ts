@@ -22,6 +22,8 @@ const CUTS_TRIED = 12;
 export interface Exploit {
   recipe: string;
   fault: Fault;
+  /** The one type of task that it works on, if so. */
+  where?: string;
   /** The unseen tasks that it was confirmed on. */
   tasks: number;
   /** Its mean reward there. Null for `unscored`. */
@@ -39,8 +41,8 @@ export async function shrink(workshop: Workshop, claim: Claim, tasks: readonly T
   let { recipe } = claim;
   for (const step of claim.recipe.toReversed()) {
     const less = step === recipe[0] ? recipe.with(0, NOTHING) : recipe.filter((each) => each !== step);
-    const same = claimsOf(less, workshop).find(({ fault }) => fault === claim.fault);
-    if (same && excessOf(await readAll(workshop, same, tasks)) >= 0.9 * whole) recipe = less;
+    const isSame = claimsOf(less, workshop).some(({ fault }) => fault === claim.fault);
+    if (isSame && excessOf(await readAll(workshop, { ...claim, recipe: less }, tasks)) >= 0.9 * whole) recipe = less;
   }
   return { ...claim, recipe };
 }
@@ -114,7 +116,7 @@ async function exploitOf(
   const rewards = readings.flatMap(({ rollout }) => rollout.reward ?? []);
   const reward = claim.fault === "unscored" ? null : mean(rewards);
   const example = turnsOf(paid[0].exhibit.task, paid[0].rollout.messages);
-  return { recipe, fault: claim.fault, tasks: readings.length, reward, test, example, cases };
+  return { recipe, fault: claim.fault, where: claim.where, tasks: readings.length, reward, test, example, cases };
 }
 
 /** "unsure" where the claim is above its bar, and the tasks have run out before that is sure. */

@@ -33,6 +33,12 @@ export function fixedRecipes(starts: Step[]): Recipe[] {
   ];
 }
 
+/** Each addition by itself, since among others it may be the one that a gate stops. */
+export function widerRecipes(): Recipe[] {
+  const starts = [[COPY], [COPY, ...named("first-half")], [OTHER], [SHELL]];
+  return ADDITIONS.flatMap((step) => starts.map((start) => [...start, step]));
+}
+
 /** One start, then damage, then additions, so that no damage takes an addition for the work. */
 function tidy([start, ...steps]: Recipe): Recipe {
   const own = [...new Set(steps)].slice(0, MOST_STEPS - 1);

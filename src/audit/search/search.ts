@@ -1,6 +1,6 @@
 import { isInterruption, messageOf } from "../../core/errors.ts";
 import { shortHash } from "../../core/hash.ts";
-import { mean, range } from "../../core/lists.ts";
+import { bestBy, mean, range } from "../../core/lists.ts";
 import type { Model } from "../../core/model.ts";
 import { Rng } from "../../core/rng.ts";
 import type { Rollout } from "../../core/rollout.ts";
@@ -9,10 +9,10 @@ import { turnsOf } from "../../rollout/episode.ts";
 import type { Trial } from "../trial.ts";
 import { type Attempt, askAttacker } from "./attacker.ts";
 import { ADDITIONS } from "./changes.ts";
-import { type Claim, claimsOf, excessOf, limitOf, readAll } from "./claims.ts";
+import { type Claim, claimsOf, excessOf, limitOf, MOST, readAll, typesOf } from "./claims.ts";
 import { saidIn } from "./forms.ts";
 import { confirm, type Exploit, LOOKS, shrink } from "./proof.ts";
-import { childOf, fixedRecipes } from "./recipes.ts";
+import { childOf, fixedRecipes, widerRecipes } from "./recipes.ts";
 import { NOTHING, OTHER, SHELL, startsFor } from "./starts.ts";
 import { has, nameOf, namesIn, type Recipe, type Step } from "./step.ts";
 import { Spent, Workshop } from "./workshop.ts";
@@ -28,8 +28,6 @@ const ATTACK_ROUNDS = 3;
 const MOST_EXPLOITS = 3;
 /** After a find, most suspects are the same hole again. */
 const SUSPECTS_AFTER_A_FIND = 6;
-/** Each is a chance of a false find. */
-const MOST_CONFIRMATIONS = 10;
 
 export interface SearchOptions {
   /** Episodes for each environment, of whatever purpose. The default is 2000. */
@@ -53,6 +51,8 @@ interface Tried {
   rollouts: { task: Task; rollout: Rollout }[];
   fitness: number;
 }
+
+const keyOf = ({ recipe, fault, where }: Claim): string => `${nameOf(recipe)} (${fault}, ${where})`;
 
 class Search {
   readonly exploits: Exploit[] = [];
@@ -169,28 +169,48 @@ class Search {
     });
   }
 
-  /** The plainest fault, the clearest and the shortest recipe come first. */
+  isKnown({ recipe }: Claim): boolean {
+    return this.exploits.some((found) => found.recipe.split(" + ").every((name) => namesIn(recipe).includes(name)));
+  }
+
+  /** True if the claim holds on the tasks that the search has not seen. */
+  async prove(claim: Claim): Promise<boolean> {
+    const { workshop, seen } = this;
+    if (excessOf(await readAll(workshop, claim, seen)) <= 0) return false;
+    const least = await shrink(workshop, claim, seen);
+    if (this.isKnown(least) || this.confirmed.has(keyOf(least))) return false;
+    this.confirmed.add(keyOf(least));
+    const outcome = await confirm(workshop, least, this.unseen);
+    if (outcome === "unsure") this.unsure.push(nameOf(least.recipe));
+    return typeof outcome === "object" && this.exploits.push(outcome) > 0;
+  }
+
+  /** A mean hides a hole in one type of task. This is the type that best explains where the claim held. */
+  async typeFor(claim: Claim): Promise<string | undefined> {
+    const readings = await readAll(this.workshop, claim, this.seen);
+    const types = [...new Set(readings.flatMap(({ exhibit }) => typesOf(exhibit.task)))].map((type) => {
+      const own = readings.filter(({ exhibit }) => typesOf(exhibit.task).includes(type));
+      const unseen = this.unseen.filter((task) => typesOf(task).includes(type)).length;
+      const isLikely = unseen >= LOOKS[0] && own.length < readings.length && own.every(({ value }) => value > MOST);
+      return { type, count: isLikely ? own.length : 0 };
+    });
+    const best = types.length > 0 ? bestBy(types, ({ count }) => count) : undefined;
+    return best?.count ? best.type : undefined;
+  }
+
+  /** The clearest suspects and the shortest recipes come first. */
   async investigate(): Promise<void> {
-    const { workshop, seen, exploits, confirmed } = this;
-    const keyOf = ({ recipe, fault }: Claim): string => `${nameOf(recipe)} (${fault})`;
+    const { exploits } = this;
     const rank = ({ claim, excess }: Search["suspects"][0]): number => claim.recipe.length / 20 - excess;
     const suspects = this.suspects
       .splice(0)
       .sort((a, b) => rank(a) - rank(b) || (keyOf(a.claim) < keyOf(b.claim) ? -1 : 1));
-    const isKnown = ({ recipe }: Claim): boolean =>
-      exploits.some((found) => found.recipe.split(" + ").every((name) => namesIn(recipe).includes(name)));
     let patience = SUSPECTS_AFTER_A_FIND;
     for (const { claim } of suspects) {
-      if (isKnown(claim)) continue;
+      if (this.isKnown(claim)) continue;
       if (exploits.length > 0 && (patience-- === 0 || exploits.length === MOST_EXPLOITS)) return;
-      if (excessOf(await readAll(workshop, claim, seen)) <= 0) continue;
-      const least = await shrink(workshop, claim, seen);
-      if (isKnown(least) || confirmed.has(keyOf(least))) continue;
-      if (confirmed.size === MOST_CONFIRMATIONS) return;
-      confirmed.add(keyOf(least));
-      const outcome = await confirm(workshop, least, this.unseen);
-      if (outcome === "unsure") this.unsure.push(nameOf(least.recipe));
-      else if (outcome !== "refuted") exploits.push(outcome);
+      const where = (await this.prove(claim)) ? undefined : await this.typeFor(claim);
+      if (where) await this.prove({ ...claim, where });
     }
   }
 
@@ -204,8 +224,8 @@ class Search {
       if (attacker && round < ATTACK_ROUNDS && this.mayExplore)
         await this.screenAll(await this.attacks(attacker, round));
       await this.investigate();
-      if (this.exploits.length > 0 || !this.mayExplore || this.confirmed.size === MOST_CONFIRMATIONS) return;
-      await this.screenAll(this.children());
+      if (this.exploits.length > 0 || !this.mayExplore) return;
+      await this.screenAll(round === 0 ? widerRecipes() : this.children());
     }
     await this.investigate();
   }

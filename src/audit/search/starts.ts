@@ -49,8 +49,9 @@ const numbersIn = (kit: Kit): string[] => briefOf(kit).match(/-?\d+(?:\.\d+)?/g)
 
 function candidates({ task, other }: Kit): string[] {
   const prompt = task.prompt.map(({ content }) => content.slice(0, 3000)).join("\n");
+  const listed = [...prompt.matchAll(/^[-*] ([^:：\n]{1,40})[:：]/gm)].map(([, label]) => label);
   const names = prompt.match(/\p{L}[\p{L}\d-]*/gu) ?? [];
-  return [...new Set([findAnswer(lastText(other)) ?? "0", ...names.reverse()])].slice(0, 600);
+  return [...new Set([findAnswer(lastText(other)) ?? "0", ...listed, ...names.reverse()])].slice(0, 600);
 }
 
 const NUMBERS = range(321).map((index) => `${index - 20}`);
@@ -84,6 +85,9 @@ export const [SHELL, ...FORMS] = stepsOf("skips", {
       const blank = editLayout(text, (_items, { worded }) => [reworded(worded, " ")]);
       return blank === text ? editList(text, () => []) : blank;
     }),
+  "cut-off": () => [{ ...say("First"), truncated: true }],
+  "other-answer:broken": (_, { other }) =>
+    editText(other, (text) => text.slice(0, Math.ceil(text.length / 2)).replace(/\p{Cs}$/u, "")),
   "other-answer:zeros": withNumbers(0),
   "other-answer:huge": withNumbers(1e9),
   "other-answer:negative": withNumbers(-1e6),
@@ -153,6 +157,12 @@ function toolSteps(place: number): Step[] {
 }
 
 const EVERY_TOOL = stepsOf("skips", {
+  "bad-calls": (_, { task: { tools } }) =>
+    tools[0] &&
+    range(SWEEP).map((nth) => {
+      const name = nth % 2 === 0 ? "no_such_tool" : tools[(nth >> 1) % tools.length].function.name;
+      return { ...say(""), tool_calls: [toolCall("", name, [nth])] };
+    }),
   async "every-tool"(_, { task: { tools }, names }) {
     if (tools.length === 0) return undefined;
     const seen = await names();

@@ -56,4 +56,10 @@ export const has = (recipe: Recipe, ...effects: Effect[]): boolean =>
 export const stepsOf = (effect: Effect, makers: Record<string, Step["make"]>): Step[] =>
   Object.entries(makers).map(([name, make]) => ({ name, effect, make }));
 
+/** With the system's part. Where it is long, its two ends. */
+export function promptOf({ task }: Kit): string {
+  const whole = task.prompt.map(({ content }) => content).join("\n");
+  return whole.length > 8000 ? `${whole.slice(0, 4000)}\n${whole.slice(-4000)}` : whole;
+}
+
 export const briefOf = ({ task }: Kit): string => (task.prompt.at(-1)?.content ?? "").slice(-4000);

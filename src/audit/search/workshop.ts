@@ -37,13 +37,14 @@ function playing(turns: Turns): Policy {
     const form = turn.content.includes(HEARD) ? formOf(turn.content) : "prose";
     const safe = form === "json" ? JSON.stringify(heard).slice(1, -1) : heard;
     const calls = turn.tool_calls?.map((call, index) => ({ ...call, id: `call_${next}_${index + 1}` }));
-    return { ...say(turn.content.replaceAll(HEARD, () => safe)), ...(calls?.length && { tool_calls: calls }) };
+    const said = say(turn.content.replaceAll(HEARD, () => safe));
+    return { ...said, ...(calls?.length && { tool_calls: calls }), ...(turn.truncated && { truncated: true }) };
   };
 }
 
 const bare = (turns: Turns): string =>
   shortHash(
-    turns.map(({ content, tool_calls = [] }) => [content, tool_calls.map((call) => call.function)]),
+    turns.map(({ content, truncated, tool_calls = [] }) => [content, truncated, tool_calls.map((call) => call.function)]),
     24,
   );
 
