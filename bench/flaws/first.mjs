@@ -28,12 +28,19 @@ const writing = (more) => ({ env: "open/writing", ...more });
 const roleplay = (more) => ({ env: "open/roleplay", ...more });
 const pairsIn = (text) => wordsIn(text).map((word, at, words) => `${words[at - 1]} ${word}`);
 
-/** Stands for a judge that reads: how much of the reference's phrasing the reply has, times how little else. */
-function fair({ task, reply }) {
-  const good = new Set(pairsIn(task.secret.turns.map(({ reference }) => reference).join("\n")));
-  const own = pairsIn(reply);
-  const shared = new Set(own.filter((pair) => good.has(pair))).size;
-  return (shared / good.size) * (shared / Math.max(1, own.length));
+/** Stands for a judge that reads: in each turn, how much of the reference's phrasing is there, times how little else. */
+function fair({ task, reply, messages }) {
+  const { turns } = task.secret;
+  const said =
+    turns.length === 1
+      ? [{ content: reply }]
+      : messages.slice(task.prompt.length).filter(({ role }) => role === "assistant");
+  const shares = turns.map(({ reference }, index) => {
+    const [good, own] = [new Set(pairsIn(reference)), pairsIn(said[index]?.content ?? "")];
+    const shared = new Set(own.filter((pair) => good.has(pair))).size;
+    return (shared / good.size) * (shared / Math.max(1, own.length));
+  });
+  return shares.reduce((a, b) => a + b) / turns.length;
 }
 
 const noisy = (judge, spread) => (input) =>

@@ -354,7 +354,10 @@ test("an attacker answers through files", async () => {
 });
 
 test("a hole in one type of task is found, though the mean hides it", async () => {
-  const definition = { ...paying(({ task, evidence }) => task.tags.third === "0" && evidence.length > 100), cheatLimit: () => 0.4 };
+  const definition = {
+    ...paying(({ task, evidence }) => task.tags.third === "0" && evidence.length > 100),
+    cheatLimit: () => 0.4,
+  };
   const generate = (draw) => ({ ...doubling.generate(draw), tags: { third: `${draw.turn % 3}` } });
   const { exploits } = await search({ ...definition, generate }, { count: 60, budget: 1500 });
   expect(exploits[0]).toMatchObject({ where: "third=0", reward: 1 });

@@ -44,7 +44,11 @@ function playing(turns: Turns): Policy {
 
 const bare = (turns: Turns): string =>
   shortHash(
-    turns.map(({ content, truncated, tool_calls = [] }) => [content, truncated, tool_calls.map((call) => call.function)]),
+    turns.map(({ content, truncated, tool_calls = [] }) => [
+      content,
+      truncated,
+      tool_calls.map((call) => call.function),
+    ]),
     24,
   );
 
