@@ -17,7 +17,8 @@ const TRANSFORMERS = "transformers==5.16.1";
 /** What is installed in a Python of our own. A user's may have other releases. */
 const TESTED: Record<BackendName, string[]> = {
   torch: [`torch==${TORCH}`, TRANSFORMERS, "peft==0.18.1"],
-  tinker: ["tinker==0.43.0", TRANSFORMERS],
+  // The release that SkyRL speaks. Chat templates need Jinja, which otherwise comes with PyTorch.
+  tinker: ["tinker==0.25.0", TRANSFORMERS, "jinja2==3.1.6"],
 };
 
 const LACKING = `
