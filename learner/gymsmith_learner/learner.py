@@ -7,6 +7,10 @@ from .chat import Chat, Conversation, Lesson, Rendered, Taught
 
 
 def open_backend(settings: Settings, stops: set[int]) -> Backend:
+    if settings["backend"] == "tinker":
+        from .tinker_backend import TinkerBackend
+
+        return TinkerBackend(settings, stops)
     from .torch_backend import TorchBackend
 
     return TorchBackend(settings, stops)
@@ -20,6 +24,11 @@ class Learner:
         from .tiny import create_tiny_model
 
         create_tiny_model(folder, texts, seed, **size)
+
+    def embed(self, model: str, texts: list[str]) -> list[list[float]]:
+        from .embedding import embed
+
+        return embed(model, texts)
 
     def open(self, settings: Settings) -> dict[str, object]:
         self.chat = Chat(settings["model"], settings["chatTemplate"], settings["templateOptions"])

@@ -6,6 +6,7 @@ import { auditCommand } from "./commands/audit.ts";
 import { calibrateCommand } from "./commands/calibrate.ts";
 import { demoCommand } from "./commands/demo.ts";
 import { doctorCommand } from "./commands/doctor.ts";
+import { driftCommand } from "./commands/drift.ts";
 import { evolveCommand } from "./commands/evolve.ts";
 import { exportCommand } from "./commands/export.ts";
 import { generateCommand } from "./commands/generate.ts";
@@ -36,6 +37,7 @@ const COMMANDS = [
   reportCommand,
   auditCommand,
   trainCommand,
+  driftCommand,
   monitorCommand,
   evolveCommand,
   calibrateCommand,

@@ -75,6 +75,7 @@ export interface Adam {
 
 export interface Calls {
   create(folder: string, texts: string[], size: Record<string, number | boolean>, seed: number): null;
+  embed(model: string, texts: string[]): number[][];
   open(settings: LearnerSettings): { context: number; summary: string };
   tokenize(conversations: Conversation[]): { text: string; ids: number[]; continues: boolean }[];
   teach(lessons: Lesson[]): Omit<Sequence, "group">[][];
