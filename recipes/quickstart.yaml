@@ -1,6 +1,7 @@
 format: 1
 summary: A tiny model learns when to stop, in minutes on a laptop and with no download
 model: tiny
+tiny: { layers: 2, width: 64 }
 device: cpu
 maxTokens: 4
 tasks:
@@ -14,14 +15,14 @@ stages:
     players: { honest: 0.2, random: 0.8 }
     count: 2000
     batch: 16
-    learningRate: 2.0e-3
+    learningRate: 3.0e-3
     warmup: 10
     decay: linear
   - type: grpo
-    steps: 200
+    steps: 300
     groups: 16
     samples: 8
     divideBySpread: false
-    learningRate: 3.0e-4
+    learningRate: 1.0e-3
     warmup: 10
     decay: linear
