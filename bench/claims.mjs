@@ -62,7 +62,16 @@ async function warmStart(seed, path) {
   const data = path(`advice-${seed}.jsonl`);
   writeFileSync(data, await adviceLessons(seed));
   const players = { honest: 0.2, random: 0.8 };
-  const warm = { name: "warm", type: "sft", data, players, count: 1600, learningRate: 3e-3, warmup: 10, decay: "linear" };
+  const warm = {
+    name: "warm",
+    type: "sft",
+    data,
+    players,
+    count: 1600,
+    learningRate: 3e-3,
+    warmup: 10,
+    decay: "linear",
+  };
   const recipe = { ...COMMON, model: "tiny", tiny: { layers: 2, width: 64 }, heldOut: { count: 0 }, stages: [warm] };
   await trained({ recipe, seed, out: path(`warm-${seed}`) });
 }
@@ -96,11 +105,18 @@ export default function bench() {
       const arms = Object.fromEntries([baseline, ...rivals].map((arm) => [arm, curves[arm]]));
       plot(contest, "generations", { "Held-out reward": arms });
       return [
-        { name: `${contest}: held out at the start`, value: mean(curves[baseline].map(([[, start]]) => start)), unit: "" },
+        {
+          name: `${contest}: held out at the start`,
+          value: mean(curves[baseline].map(([[, start]]) => start)),
+          unit: "",
+        },
         overSeeds(`  ${baseline}`, ends(baseline)),
         ...rivals.flatMap((arm) => [
           overSeeds(`  ${arm}`, ends(arm)),
-          overSeeds(`    less ${baseline}, seed by seed`, ends(arm).map((end, place) => end - ends(baseline)[place])),
+          overSeeds(
+            `    less ${baseline}, seed by seed`,
+            ends(arm).map((end, place) => end - ends(baseline)[place]),
+          ),
         ]),
       ];
     });

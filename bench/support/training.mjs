@@ -40,9 +40,19 @@ export function plot(name, xName, panels) {
   const corner = (index) => ({ left: 55 + 420 * (index % 2), top: 70 + 290 * Math.floor(index / 2) });
   const series = titles.flatMap((title, index) =>
     Object.entries(panels[title]).flatMap(([arm, curves], place) => {
-      const line = { name: arm, type: "line", symbol: "none", xAxisIndex: index, yAxisIndex: index, color: COLOURS[place] };
+      const line = {
+        name: arm,
+        type: "line",
+        symbol: "none",
+        xAxisIndex: index,
+        yAxisIndex: index,
+        color: COLOURS[place],
+      };
       const centre = curves[0].map(([x], at) => [x, mean(curves.map((curve) => curve[at][1]))]);
-      return [{ ...line, data: centre }, ...curves.map((data) => ({ ...line, data, lineStyle: { width: 1, opacity: 0.3 } }))];
+      return [
+        { ...line, data: centre },
+        ...curves.map((data) => ({ ...line, data, lineStyle: { width: 1, opacity: 0.3 } })),
+      ];
     }),
   );
   const chart = echarts.init(null, null, { renderer: "svg", ssr: true, width, height });
@@ -50,9 +60,20 @@ export function plot(name, xName, panels) {
     animation: false,
     backgroundColor: "white",
     legend: { top: 4, itemWidth: 14, itemGap: 6, textStyle: { fontSize: 11 } },
-    title: titles.map((text, index) => ({ text, left: corner(index).left, top: corner(index).top - 30, textStyle: { fontSize: 13 } })),
+    title: titles.map((text, index) => ({
+      text,
+      left: corner(index).left,
+      top: corner(index).top - 30,
+      textStyle: { fontSize: 13 },
+    })),
     grid: titles.map((_, index) => ({ ...corner(index), width: 340, height: 205 })),
-    xAxis: titles.map((_, gridIndex) => ({ gridIndex, name: xName, nameLocation: "middle", nameGap: 24, max: "dataMax" })),
+    xAxis: titles.map((_, gridIndex) => ({
+      gridIndex,
+      name: xName,
+      nameLocation: "middle",
+      nameGap: 24,
+      max: "dataMax",
+    })),
     yAxis: titles.map((_, gridIndex) => ({ gridIndex, min: 0 })),
     series,
   });

@@ -4,6 +4,7 @@ import type { Verdict } from "../core/environment.ts";
 import { InputError, messageOf } from "../core/errors.ts";
 import type { Model } from "../core/model.ts";
 import { listEnvironments } from "../envs/registry.ts";
+import { findPython } from "../models/learner/python.ts";
 import { createModel } from "../models/model.ts";
 import type { ModelSettings } from "../models/settings.ts";
 import { Spool } from "../rollout/spool.ts";
@@ -40,6 +41,11 @@ const MACHINE: Record<string, () => Verdict | Promise<Verdict>> = {
     const browser = await Browser.launch();
     browser.close();
     return { passed: true, detail: `${browser.launched.version} at ${path}` };
+  },
+  async python() {
+    const python = await findPython();
+    if (python) return { passed: true, detail: `${python} has the learner's packages` };
+    return { passed: null, detail: "only training needs it, and sets one up; GYMSMITH_PYTHON names your own" };
   },
   keys() {
     const set = ["OPENAI_API_KEY", "OPENAI_BASE_URL", "ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"].filter(

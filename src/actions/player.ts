@@ -7,6 +7,7 @@ import type { Rollout } from "../core/rollout.ts";
 import type { Task } from "../core/task.ts";
 import { isModelSpec, MODEL_FORMS, modelName } from "../models/model.ts";
 import type { ModelSettings } from "../models/settings.ts";
+import { advised } from "../rollout/cascade.ts";
 import { replayEpisode, runEpisode } from "../rollout/episode.ts";
 import { modelPartner } from "../rollout/partner.ts";
 import { lazily, scriptedPolicies } from "../rollout/policies.ts";
@@ -78,12 +79,13 @@ export async function localPlayer(options: PlayerOptions, bench: Workbench): Pro
   const makePolicy = await policyMaker(options, bench);
   const other = options.partner === undefined ? undefined : await bench.model(options.partner, options.partnerSettings);
   return {
-    async play({ env, task, sample, played, group, salvage }) {
+    async play({ env, task, sample, played, group, critique, salvage }) {
       const episode = { env, task, policyName, sample, group, scorer: bench.scorer(env), signal };
       if (played) return { ...(await replayEpisode(episode, played)), usage: played.usage };
       const partner = other && modelPartner(other, `${task.id} ${sample}`, signal);
+      const own = makePolicy(env, task, sample);
       // In Node 20, a spread that comes first and is then added to costs several microseconds.
-      return runEpisode({ policy: makePolicy(env, task, sample), cut, salvage, partner, ...episode });
+      return runEpisode({ policy: critique ? advised(own, task, critique) : own, cut, salvage, partner, ...episode });
     },
   };
 }

@@ -12,6 +12,7 @@ export async function printOutcome(result: RunResult, out: string, isJson = fals
     await print(
       `${scored} of ${counted(total, "rollout")} scored in ${out}.${scored > 0 ? ` Next: gymsmith report ${out}` : ""}`,
     );
+  if (result.groups && !isJson) await print(`The policy's groups and the critic's are in ${result.groups}.`);
   if (unscored > 0) tell(`${unscored} unscored; the same command tries them again. The last cause: ${error}`);
   if (waiting > 0 && next) tell(next);
   if (scored < total) process.exitCode = 1;

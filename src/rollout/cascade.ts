@@ -7,6 +7,8 @@ import type { Message } from "../core/messages.ts";
 import type { Task } from "../core/task.ts";
 import { inText } from "../models/text-tools.ts";
 
+type Shown = Pick<Task, "prompt" | "tools">;
+
 export const GAINS = ["saturation", "linear"] as const;
 export const ETA = 0.1;
 
@@ -21,7 +23,7 @@ const INSTRUCTIONS =
   "of this attempt. Say briefly what kept the score from being higher, and what to do.";
 
 /** Only what the policy saw or said, and the score: not the trace, nor what the environment said after its last turn. */
-export function criticView(task: Task, attempt: { messages: readonly Message[]; reward: number }): View {
+export function criticView(task: Shown, attempt: { messages: readonly Message[]; reward: number }): View {
   const last = attempt.messages.findLastIndex(({ role }) => role === "assistant");
   const seen = attempt.messages.slice(0, Math.max(last + 1, task.prompt.length));
   const lines = inText(seen, task.tools).map((message) => JSON.stringify(message));
@@ -30,7 +32,7 @@ export function criticView(task: Task, attempt: { messages: readonly Message[]; 
 }
 
 /** `messages` begin with the task's prompt, whose last request gets the critique. */
-export function withCritique(task: Task, messages: readonly Message[], critique: string): Message[] {
+export function withCritique(task: Shown, messages: readonly Message[], critique: string): Message[] {
   const advice = withoutReasoning(critique).trim();
   const at = task.prompt.findLastIndex(({ role }) => role === "user");
   const content = `${messages.at(at)?.content}\n\nA critic's advice on an earlier attempt: ${JSON.stringify(advice)}`;
@@ -38,10 +40,11 @@ export function withCritique(task: Task, messages: readonly Message[], critique:
 }
 
 /** The critique reaches the policy alone, so the transcript that is scored is the task's own. */
-export function advised(policy: Policy, task: Task, critique: string): Policy {
+export function advised(policy: Policy, task: Shown, critique: () => string | Promise<string>): Policy {
   return async (view) => {
+    const messages = withCritique(task, view.messages, await critique());
     try {
-      return await policy({ ...view, messages: withCritique(task, view.messages, critique) });
+      return await policy({ ...view, messages });
     } catch (error) {
       // The bare prompt fitted in the attempt, so this is the critique's doing and is scored.
       throw error instanceof ContextLimitError ? new CutShort("context-limit") : error;

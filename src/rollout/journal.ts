@@ -34,6 +34,10 @@ export class Journal {
     }
   }
 
+  get size(): number {
+    return this.#size;
+  }
+
   read(offset: number, length: number): Entry {
     return { place: this.path, value: parseJson(this.path, readBytes(this.#file, offset, length).toString().trim()) };
   }

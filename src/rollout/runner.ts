@@ -22,6 +22,8 @@ export interface Assignment {
   /** An episode that needs only its score. */
   played?: Rollout;
   group?: Membership;
+  /** For a retry: the critique that it begins from. */
+  critique?(): Promise<string>;
   /** Gets an episode that an interruption has left without its score. */
   salvage(rollout: Rollout): void;
 }

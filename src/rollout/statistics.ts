@@ -58,10 +58,16 @@ export function advantages(rewards: readonly (number | null)[]): (number | null)
   return rewards.map((reward) => (reward === null ? null : reward - (baseline ?? reward)));
 }
 
-/** The advantages over their standard deviation. */
+/** The sample standard deviation. Undefined for fewer than two. */
+export function spreadOf(values: readonly number[]): number | undefined {
+  const centre = mean(values);
+  return values.length < 2
+    ? undefined
+    : Math.sqrt(sum(values.map((value) => (value - centre) ** 2)) / (values.length - 1));
+}
+
+/** The advantages over the spread of the rewards. */
 export function standardised(rewards: readonly (number | null)[]): (number | null)[] {
-  const centred = advantages(rewards);
-  const scored = centred.filter((value) => value !== null);
-  const spread = Math.sqrt(sum(scored.map((value) => value ** 2)) / (scored.length - 1));
-  return centred.map((value) => value && value / spread);
+  const spread = spreadOf(rewards.filter((reward) => reward !== null)) as number;
+  return advantages(rewards).map((value) => value && value / spread);
 }

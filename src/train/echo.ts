@@ -47,7 +47,7 @@ export async function playCascade(
   }
   const retries = await playGroups(as("retry"), open, size, (policy, group, sample) => {
     const { task, critiques } = open[group];
-    return critiques ? advised(policy, task, critiques[sample].result ?? "") : policy;
+    return critiques ? advised(policy, task, () => critiques[sample].result ?? "") : policy;
   });
   for (const [index, group] of open.entries()) group.played = retries[index];
   return groups;

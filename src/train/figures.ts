@@ -60,6 +60,8 @@ export interface Metrics {
   /** On the first line: the held-out score of the untrained model. */
   heldOutBefore?: number;
   flatGroups?: number;
+  /** The mean standard deviation of a group's rewards. */
+  spread?: number;
   entropy?: number;
   length?: number;
   kl?: number;
@@ -67,6 +69,8 @@ export interface Metrics {
   unscored?: number;
   causes?: Record<string, number>;
   levels?: Record<string, number>;
+  /** Where the reward evolves. Rewards of different versions cannot be compared. */
+  rewardVersions?: Record<string, string>;
   /** ECHO: the reward of the retries. `reward` is that of the unaided attempts. */
   retryReward?: number;
   critic?: Record<string, number | undefined>;

@@ -33,7 +33,7 @@ async function withPlan<Result>(options: RecipeOptions, work: (plan: Plan) => Pr
   const warned = new Set<string>();
   const warnOnce = (warning: string): void =>
     void (warned.has(warning) || (warned.add(warning) && onWarning?.(warning)));
-  const router = new Router(recipe.judge, { signal, onWarning: warnOnce });
+  const router = new Router(recipe, { signal, onWarning: warnOnce });
   let plan: Plan | undefined;
   try {
     plan = await planOf(recipe, seed, router, signal);

@@ -1,10 +1,8 @@
-import { join } from "node:path";
 import { range } from "../core/lists.ts";
 import { FORMAT } from "../core/task.ts";
 import { VERSION } from "../core/version.ts";
 import { GrowingRun } from "../rollout/growing-run.ts";
 import type { Group } from "./echo.ts";
-import { TRAINING } from "./folder.ts";
 import type { Recipe, RlStage } from "./recipe.ts";
 import { unaided } from "./reinforce.ts";
 import type { Mix } from "./routes.ts";
@@ -21,7 +19,7 @@ export class KeptRollouts {
       name,
       { envVersion: env.version, version: scorer.version, graph: scorer.graph },
     ]);
-    const run = await GrowingRun.open(join(folder, TRAINING.runs, stage.name), {
+    const run = await GrowingRun.open(folder, {
       format: FORMAT,
       gymsmith: VERSION,
       policy: "train",
@@ -31,7 +29,9 @@ export class KeptRollouts {
       tasks: { count: 0, hash: "" },
       rewards: Object.fromEntries(rewards),
     });
-    return new KeptRollouts(run, recipe.keepGroups);
+    const { evolve, samples, type } = stage;
+    const forDesigner = evolve ? Math.ceil(evolve.rollouts / evolve.every / (type === "echo" ? 1 : samples)) : 0;
+    return new KeptRollouts(run, Math.max(recipe.keepGroups, forDesigner));
   }
 
   /** The choice moves on with each step, so that every environment of a mix has its turn. */

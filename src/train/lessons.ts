@@ -91,7 +91,7 @@ export async function* demonstrations(
     // The first of these exponential clocks to ring is each with the chance of its share.
     const [player] = bestBy(players, ([, share]) => Math.log(rng.float()) / share);
     const policy = lazily(scriptOf(route.env, player), task);
-    const rollout = await runEpisode({ ...route, task, policy, signal });
+    const rollout = await runEpisode({ env: route.env, scorer: route.scorer, task, policy, signal });
     if (rollout.status === "unscored") throw new StopError(`${player} is unscored on ${task.id}: ${rollout.error}`);
     yield* imitate(task, rollout, stage.minReward ?? 0);
   }

@@ -4,11 +4,12 @@ import { scriptOf } from "../actions/player.ts";
 import { InputError } from "../core/errors.ts";
 import { shortHash } from "../core/hash.ts";
 import { readText } from "../core/jsonl.ts";
+import { needReference } from "../evolve/anchors.ts";
+import { createModel } from "../models/model.ts";
 import { Spool } from "../rollout/spool.ts";
 import type { Identity } from "./folder.ts";
 import { lessonsOf, type PlacedLesson } from "./lessons.ts";
-import type { Recipe, Stage } from "./recipe.ts";
-import { checkCredit } from "./reinforce.ts";
+import { EVOLVE_FILES, type Recipe, type RlStage, type Stage } from "./recipe.ts";
 import type { Mix, Router } from "./routes.ts";
 
 export interface StagePlan {
@@ -52,6 +53,22 @@ function contentOf({ mix, lessons }: StagePlan): object {
   return { ...Object.fromEntries(routes), "the hash of its task files": files, "the hash of its data": data };
 }
 
+function refuseRanking({ routes }: Mix, hindrance: string): void {
+  const ranked = [...routes.values()].find(({ scorer }) => scorer.needsGroup);
+  if (ranked) throw new InputError(`the reward of ${ranked.env.name} ranks the samples of a task, and ${hindrance}`);
+}
+
+async function checkReinforcement({ credit, evolve }: RlStage, { routes }: Mix): Promise<void> {
+  const envs = [...routes.values()].map(({ env }) => env);
+  if (credit === "step" && !envs.some((env) => env.turnLosses))
+    throw new InputError("credit by step needs tasks that measure each turn's regret, such as mechanisms");
+  if (!evolve) return;
+  if (!evolve.anchors) envs.forEach(needReference);
+  for (const file of EVOLVE_FILES.flatMap((key) => evolve[key] ?? [])) await readText(file);
+  const { designer } = evolve;
+  if (designer && !designer.model.startsWith("files:")) await (await createModel(designer.model, designer)).close?.();
+}
+
 export async function planOf(recipe: Recipe, seed: number, router: Router, signal?: AbortSignal): Promise<Plan> {
   const stages: StagePlan[] = [];
   const { tasks: apart, count } = recipe.heldOut;
@@ -69,7 +86,11 @@ export async function planOf(recipe: Recipe, seed: number, router: Router, signa
       };
       const lessons = new Spool<PlacedLesson>();
       stages.push({ stage, mix, heldOut: count > 0 ? heldOut : { ...heldOut, streams: [] }, lessons });
-      if (stage.type !== "sft") checkCredit(stage, mix);
+      if (count > 0 && heldOut.streams.length > 0)
+        refuseRanking(heldOut, "held-out tasks are played once; give heldOut.tasks another reward");
+      if (stage.type === "echo" || (stage.type === "sft" && stage.players))
+        refuseRanking(mix, "this stage plays episodes alone");
+      if (stage.type !== "sft") await checkReinforcement(stage, mix);
       else {
         for (const name of Object.keys(stage.players ?? {}))
           for (const { env } of mix.routes.values()) scriptOf(env, name);

@@ -7,6 +7,8 @@ import type { Rollout } from "../core/rollout.ts";
 import { type Decoding, Dialogue } from "../models/learner/dialogue.ts";
 import type { Learner } from "../models/learner/learner.ts";
 import { runEpisode } from "../rollout/episode.ts";
+import { Group } from "../rollout/group.ts";
+import { modelPartner } from "../rollout/partner.ts";
 import { inLockstep, type Member } from "./lockstep.ts";
 import type { RoutedTask } from "./routes.ts";
 
@@ -57,6 +59,7 @@ export function playGroups(
 ): Promise<Played[][]> {
   const { maxTurns, signal } = playing;
   const cut = maxTurns === undefined ? undefined : ({ turns: maxTurns, ending: "turn-limit" } as const);
+  const peers = tasks.map(() => new Group(size));
   return sampleGroups(playing, tasks.length, size, (group, sample) => (policy, leave) => {
     const { route, task } = tasks[group];
     return runEpisode({
@@ -65,6 +68,8 @@ export function playGroups(
       // An episode may change its task.
       task: size > 1 ? { ...task, secret: structuredClone(task.secret) } : task,
       policy: dress(policy, group, sample),
+      partner: route.partner && modelPartner(route.partner, `${playing.seed} ${task.id} ${sample}`, signal),
+      group: peers[group],
       policyName: "train",
       sample,
       cut,

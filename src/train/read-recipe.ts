@@ -9,7 +9,14 @@ import { isJsonObject } from "../core/json.ts";
 import { readText } from "../core/jsonl.ts";
 import { lookup } from "../core/lists.ts";
 import { isModulePath } from "../envs/registry.ts";
-import { type Recipe, type RecipeInput, recipeJsonSchema, recipeSchema, type TaskSource } from "./recipe.ts";
+import {
+  EVOLVE_FILES,
+  type Recipe,
+  type RecipeInput,
+  recipeJsonSchema,
+  recipeSchema,
+  type TaskSource,
+} from "./recipe.ts";
 
 const BUILT_IN = fileURLToPath(new URL("../../recipes", import.meta.url));
 
@@ -88,7 +95,10 @@ function check(place: string, recipe: Recipe): void {
       `${place}: the tinker back end trains LoRA on a model that its server has; set lora and model`,
     );
   if (recipe.backend !== "tinker" && recipe.baseUrl) throw new InputError(`${place}: baseUrl needs backend: tinker`);
-  if ([recipe.baseUrl, recipe.judge?.baseUrl].some((url) => url && new URL(url).password))
+  const designers = recipe.stages.map((stage) => (stage.type === "sft" ? undefined : stage.evolve?.designer));
+  if (
+    [recipe, recipe.judge, recipe.partner, ...designers].some((role) => role?.baseUrl && new URL(role.baseUrl).password)
+  )
     throw new InputError(`${place}: a recipe is stored, so give keys in the environment and not in a URL`);
 }
 
@@ -105,8 +115,10 @@ function locateFiles(recipe: Recipe, home: string): void {
   if (recipe.model !== "tiny") recipe.model = locate(recipe.model);
   recipe.chatTemplate = locate(recipe.chatTemplate);
   for (const { tasks } of [recipe, recipe.heldOut, ...recipe.stages]) locateAll(tasks);
-  for (const stage of recipe.stages)
-    if (stage.type === "sft" && stage.data) stage.data = [stage.data].flat().map(locate);
+  for (const stage of recipe.stages) {
+    if (stage.type === "sft") stage.data &&= [stage.data].flat().map(locate);
+    else if (stage.evolve) for (const key of EVOLVE_FILES) stage.evolve[key] = locate(stage.evolve[key]);
+  }
 }
 
 /** Text in `set` is read as YAML. */

@@ -8,6 +8,8 @@ const amount = z.number().min(0);
 const share = z.number().min(0).max(1);
 const path = z.string().min(1);
 
+const role = z.strictObject({ model: path, baseUrl: z.url().optional() });
+
 const source = z
   .strictObject({
     env: path.optional().describe("A name, a prefix, a module or openenv:URL. Its tasks are drawn fresh."),
@@ -74,6 +76,19 @@ const reinforcement = {
     .strictObject({ mastery: share.default(0.7), window: count.default(32).describe("In groups.") })
     .optional()
     .describe("Begins at each environment's lowest level, and goes up when a window's mean reward reaches mastery."),
+  evolve: z
+    .strictObject({
+      every: count.default(5),
+      rollouts: count.default(256).describe("The latest, which a round replays."),
+      designer: role.optional().describe("Without one, the designer is a search."),
+      holdOut: z.array(z.string()).optional().describe("Measures that the designer neither sees nor pays for."),
+      trust: z.array(z.string()).optional().describe("Library measures whose findings count as proof."),
+      anchors: path.optional(),
+      anchorTasks: path.optional(),
+      cases: path.optional(),
+    })
+    .optional()
+    .describe("Repairs the reward during the stage, as the evolve command does."),
 };
 
 const grpo = z.strictObject({ type: z.literal("grpo"), ...reinforcement });
@@ -116,7 +131,8 @@ export const recipeSchema = z.strictObject({
   context: count.optional().describe("The most tokens in an episode, if fewer than the model takes."),
   maxTokens: count.default(512).describe("For one reply."),
   maxTurns: count.optional(),
-  judge: z.strictObject({ model: path, baseUrl: z.url().optional() }).optional(),
+  judge: role.optional(),
+  partner: role.optional().describe("A model for the other side of a role-play."),
   tasks: sources.optional(),
   heldOut: z
     .strictObject({
@@ -130,6 +146,8 @@ export const recipeSchema = z.strictObject({
   keepGroups: z.int().min(0).default(2).describe("Groups a step whose rollouts are stored."),
   stages: z.array(stage).min(1),
 });
+
+export const EVOLVE_FILES = ["anchors", "anchorTasks", "cases"] as const;
 
 /** As a user writes it. */
 export type RecipeInput = z.input<typeof recipeSchema>;

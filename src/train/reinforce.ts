@@ -1,19 +1,18 @@
 /** A stage of GRPO or ECHO. */
 
-import { InputError, StopError } from "../core/errors.ts";
+import { StopError } from "../core/errors.ts";
 import { mean, range, sum } from "../core/lists.ts";
 import { Rng } from "../core/rng.ts";
 import type { Rollout } from "../core/rollout.ts";
 import type { Learner } from "../models/learner/learner.ts";
 import { gainOf } from "../rollout/cascade.ts";
-import { isFlat } from "../rollout/statistics.ts";
+import { isFlat, spreadOf } from "../rollout/statistics.ts";
 import { turnRewards } from "../rollout/turn-rewards.ts";
 import { turnAdvantages } from "./credit.ts";
 import { type Group, playCascade } from "./echo.ts";
 import { countCauses, meanOf, rewardFigures, rewardsOf, type StepFigures, tokenFigures } from "./figures.ts";
 import { type Played, type Playing, playGroups } from "./play.ts";
 import type { EchoStage, RlStage } from "./recipe.ts";
-import type { Mix } from "./routes.ts";
 import type { Dealt, Supply } from "./supply.ts";
 import { adamAt, type Credited, update } from "./update.ts";
 
@@ -25,11 +24,6 @@ export interface Reinforcing {
   /** Its seed names the run and the stage. */
   playing: Playing;
   critic?: Learner;
-}
-
-export function checkCredit({ credit }: RlStage, { routes }: Mix): void {
-  if (credit === "step" && ![...routes.values()].some(({ env }) => env.turnLosses))
-    throw new InputError("credit by step needs tasks that measure each turn's regret, such as mechanisms");
 }
 
 const resultsOf = (played: readonly Played[]): Rollout[] => played.map(({ result }) => result);
@@ -123,11 +117,14 @@ export async function reinforce(run: Reinforcing, step: number): Promise<{ figur
     rewardByType: reward.byType,
     retryReward: stage.type === "echo" ? meanOf(rewardsOf(resultsOf(played))) : undefined,
     flatGroups: groups.filter((group) => isFlatGroup(group, stage)).length / groups.length,
+    spread: meanOf(groups.flatMap((group) => spreadOf(rewardsOf(resultsOf(membersOf(group, stage)))) ?? [])),
     ...tokenFigures(played),
     ...updated,
     unscored: faults.length,
     causes: countCauses(groups.flatMap(unaided)),
     levels,
+    rewardVersions:
+      stage.evolve && Object.fromEntries(groups.map(({ task, route }) => [task.env, route.scorer.version])),
     critic,
   };
   return { figures, groups };

@@ -3,6 +3,7 @@
 import { Workbench } from "../actions/workbench.ts";
 import type { Environment } from "../core/environment.ts";
 import { InputError } from "../core/errors.ts";
+import type { Model } from "../core/model.ts";
 import type { Options, Task } from "../core/task.ts";
 import { levelsOf } from "../envs/corpus.ts";
 import { resolveOptions } from "../envs/options.ts";
@@ -14,6 +15,8 @@ import type { Recipe, TaskSource } from "./recipe.ts";
 export interface Route {
   env: Environment;
   scorer: Scorer;
+  judge?: Model;
+  partner?: Model;
 }
 
 export interface RoutedTask {
@@ -31,26 +34,35 @@ export interface Mix {
 
 export class Router {
   readonly #benches: Workbench[] = [];
+  #models: Promise<Pick<Route, "judge" | "partner">> | undefined;
 
   constructor(
-    readonly judge: Recipe["judge"],
+    readonly roles: Pick<Recipe, "judge" | "partner">,
     readonly events: { signal?: AbortSignal; onWarning?(warning: string): void },
   ) {}
 
+  async #openModels(): Promise<Pick<Route, "judge" | "partner">> {
+    const bench = await Workbench.open(this.events);
+    this.#benches.push(bench);
+    const open = (role: Recipe["judge"]) => role && bench.model(role.model, { baseUrl: role.baseUrl });
+    return { judge: await open(this.roles.judge), partner: await open(this.roles.partner) };
+  }
+
   /** Without a level, a source has level 1, or all of them for a curriculum. */
   async mix(sources: readonly TaskSource[], defaultLevel: number | "all" = 1): Promise<Mix> {
+    this.#models ??= this.#openModels();
+    const { judge, partner } = await this.#models;
     const mix: Mix = { streams: [], routes: new Map() };
     for (const { env: spec, file, weight, level = defaultLevel, set = {}, reward } of sources) {
       const given = spec === undefined ? [] : await loadEnvironments(spec);
-      const judging = { judge: this.judge?.model, judgeSettings: { baseUrl: this.judge?.baseUrl } };
-      const bench = await Workbench.open({ ...this.events, ...judging, env: given, reward });
+      const bench = await Workbench.open({ ...this.events, judge, env: given, reward });
       this.#benches.push(bench);
       const tasks = file === undefined ? undefined : await bench.tasks(file);
       for (const env of tasks?.environments.values() ?? given) {
         const scorer = bench.scorer(env);
         if ((mix.routes.get(env.name)?.scorer ?? scorer).version !== scorer.version)
           throw new InputError(`${env.name} has two rewards in one list of tasks, so its tasks cannot be routed`);
-        mix.routes.set(env.name, { env, scorer });
+        mix.routes.set(env.name, { env, scorer, judge, partner });
       }
       if (tasks) mix.streams.push({ weight, tasks });
       else

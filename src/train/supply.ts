@@ -18,9 +18,11 @@ export interface Dealt extends RoutedTask {
   stream: number;
 }
 
+type Made = Omit<Dealt, "route">;
+
 export class Supply {
   state: State;
-  readonly #ahead = new Map<string, Promise<Dealt>>();
+  readonly #ahead = new Map<string, Promise<Made>>();
   readonly #orders = new Map<number, { pass: number; order: number[] }>();
 
   constructor(
@@ -39,26 +41,25 @@ export class Supply {
     return this.#orders.get(place)?.order[index % size] as number;
   }
 
-  async #make(place: number, index: number, rung: number): Promise<Dealt> {
+  async #make(place: number, index: number, rung: number): Promise<Made> {
     const stream = this.mix.streams[place];
     if ("tasks" in stream) {
       const { task } = stream.tasks.at(this.#shuffled(place, stream.tasks.spool.length, index));
-      return { stream: place, task, route: this.mix.routes.get(task.env) as Route };
+      return { stream: place, task };
     }
     const { levels, options } = stream;
-    const route = this.mix.routes.get(stream.env) as Route;
+    const { env } = this.mix.routes.get(stream.env) as Route;
     const seed = digest([...this.seed, place]).readUIntLE(0, 6);
     const level = levels[this.curriculum ? rung : index % levels.length];
     return {
       stream: place,
-      route,
-      task: await drawTask(route.env, { seed, level, split: this.split, index, options }),
+      task: await drawTask(env, { seed, level, split: this.split, index, options }),
     };
   }
 
   /** The stream that is furthest behind its share goes next, so each batch is as near to the weights as it can be. */
-  async #deal(state: State, count: number): Promise<Dealt[]> {
-    const dealt: Dealt[] = [];
+  async #deal(state: State, count: number): Promise<Made[]> {
+    const dealt: Made[] = [];
     while (dealt.length < count) {
       const place = bestBy(range(state.length), (at) => this.mix.streams[at].weight / (state[at].dealt + 0.5));
       const [index, rung] = [state[place].dealt++, state[place].rung];
@@ -71,7 +72,8 @@ export class Supply {
   async deal(count: number): Promise<Dealt[]> {
     const dealt = await this.#deal(this.state, count);
     this.#ahead.clear();
-    return dealt;
+    // Only now, since a reward may have evolved after a task was made.
+    return dealt.map((one) => ({ ...one, route: this.mix.routes.get(one.task.env) as Route }));
   }
 
   /** Makes the next tasks while the learner is busy. A failure shows when they are dealt. */

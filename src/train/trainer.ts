@@ -7,8 +7,9 @@ import { shortHash } from "../core/hash.ts";
 import { parseAt } from "../core/schema.ts";
 import { FORMAT } from "../core/task.ts";
 import type { Learner } from "../models/learner/learner.ts";
+import { EvolvingReward } from "./evolving.ts";
 import { type Metrics, rewardFigures, type StepFigures } from "./figures.ts";
-import type { TrainingFolder } from "./folder.ts";
+import { TRAINING, type TrainingFolder } from "./folder.ts";
 import { KeptRollouts } from "./kept.ts";
 import { demonstrations } from "./lessons.ts";
 import type { Learners } from "./models.ts";
@@ -34,6 +35,8 @@ interface Course {
   step(stageStep: number, step: number): Promise<StepFigures>;
   state?(): unknown;
   critic?: Learner;
+  /** Beside the recipe's. */
+  saveEvery?: number;
 }
 
 const CRITIC = "critic";
@@ -107,14 +110,20 @@ export class Trainer {
     const { seed, recipe } = this.plan;
     const supply = new Supply(mix, [seed, stage.name], "train", stage.curriculum);
     if (state !== undefined) supply.state = parseAt("the checkpoint", supplyState, Object(state).supply);
-    const kept = await KeptRollouts.open(this.folder.path, stage, mix, recipe);
+    const folder = join(this.folder.path, TRAINING.runs, stage.name);
+    const kept = await KeptRollouts.open(folder, stage, mix, recipe);
     this.#kept = kept;
+    const evolving =
+      stage.evolve && new EvolvingReward(folder, mix, stage.evolve, { ...this.events, judge: recipe.judge, seed });
+    await evolving?.adopt();
     const run = { stage, supply, critic, playing: this.#playing(learner, stage.temperature, seed, stage.name) };
     return {
       steps: stage.steps,
       critic,
+      saveEvery: stage.evolve?.every,
       state: () => ({ supply: supply.state }),
       async step(stageStep, step) {
+        await evolving?.afterSteps(stageStep - 1);
         const { figures, groups } = await reinforce(run, stageStep);
         kept.add(groups, step);
         return figures;
@@ -189,7 +198,7 @@ export class Trainer {
       };
       this.folder.log(metrics);
       this.events.onStep?.(metrics, course.steps);
-      if (isDue(saveEvery)) await this.#save(learner, course, metrics);
+      if (isDue(saveEvery) || isDue(course.saveEvery ?? saveEvery)) await this.#save(learner, course, metrics);
     }
     this.#closeKept();
     await course.critic?.close();

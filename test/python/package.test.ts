@@ -25,8 +25,8 @@ const env = {
 };
 
 /** What a Python module prints, also if it fails. */
-async function output(python, module, args) {
-  const options = { cwd: fromRoot("python"), env };
+async function output(python, module, args, folder = "python") {
+  const options = { cwd: fromRoot(folder), env };
   const { stdout, stderr, code } = await runToEnd(await python(), ["-m", module, ...args], options).catch((e) => e);
   expect(code, `${stdout}\n${stderr}`).toBeUndefined();
   return stdout;
@@ -46,13 +46,21 @@ test.for([
   expect(await pytest(python, ...names)).toMatch(/^\d+ passed(?!.*skipped)/m);
 });
 
-test("Ruff finds nothing in any Python, nor strict mypy in the package", { timeout: TIMEOUT_MS }, async () => {
+test("the learner's numbers are those of plain Transformers", { timeout: TIMEOUT_MS }, async () => {
+  const args = ["-q", "-p", "no:cacheprovider", "--basetemp", join(scratch, "learner")];
+  expect(await output(mainPython, "pytest", args, "learner")).toMatch(/^\d+ passed(?!.*skipped)/m);
+});
+
+test("Ruff finds nothing in any Python, nor strict mypy in the package or the learner", {
+  timeout: TIMEOUT_MS,
+}, async () => {
   const ruff = ["--no-cache", "--config", "pyproject.toml"];
 
   const files = [fromRoot("")];
   expect(await output(mainPython, "ruff", ["check", ...ruff, ...files])).toContain("All checks passed");
   await output(mainPython, "ruff", ["format", "--diff", ...ruff, ...files]);
-  expect(await output(mainPython, "mypy", ["--cache-dir", join(scratch, "mypy")])).toContain("Success");
+  for (const folder of ["python", "learner"])
+    expect(await output(mainPython, "mypy", ["--cache-dir", join(scratch, "mypy")], folder)).toContain("Success");
 });
 
 test("the package installs by its path", { timeout: TIMEOUT_MS }, async () => {

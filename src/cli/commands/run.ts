@@ -21,6 +21,9 @@ type Flags = ScoringFlags &
     policy: string;
     partner?: string;
     partnerBaseUrl?: string;
+    critic?: string;
+    criticBaseUrl?: string;
+    criticMaxTokens?: number;
   };
 
 async function runTasks(tasks: string, flags: Flags): Promise<void> {
@@ -32,6 +35,11 @@ async function runTasks(tasks: string, flags: Flags): Promise<void> {
     tasks,
     settings: flags,
     partnerSettings: judgeConnection({ ...flags, judge: flags.partner, judgeBaseUrl: flags.partnerBaseUrl }),
+    criticSettings: {
+      ...judgeConnection({ ...flags, judge: flags.critic, judgeBaseUrl: flags.criticBaseUrl }),
+      maxTokens: flags.criticMaxTokens,
+      seed: flags.seed,
+    },
     signal,
     onProgress: progressBar("rollouts"),
   });
@@ -45,7 +53,7 @@ export function runCommand(program: Command): void {
     .argument("<tasks>", "a task file")
     .requiredOption(
       "--policy <policy>",
-      "openai:MODEL, anthropic:MODEL, files:DIR, reference, honest, idle, random or cheat:NAME",
+      "openai:MODEL, anthropic:MODEL, files:DIR, checkpoint:DIR[@STAGE], reference, honest, idle, random or cheat:NAME",
     )
     .requiredOption("--out <dir>", "the run's folder")
     .option("--samples <k>", "rollouts a task (default: 1)", integer)
@@ -57,6 +65,10 @@ export function runCommand(program: Command): void {
     .addOption(rewardFlag())
     .addOption(envFlag())
     .option("--json", "print the counts as JSON")
+    .optionsGroup("Critic:")
+    .option("--critic <model>", "one attempt a task, then a critique and a retry for each sample; writes groups.jsonl")
+    .option("--critic-base-url <url>", "the critic's server, if it is another")
+    .option("--critic-max-tokens <n>", "for one critique", integer)
     .optionsGroup("Sampling:")
     .option("--temperature <t>", "default: the server's", amount)
     .option("--top-p <p>", "default: the server's", amount)
