@@ -1,6 +1,7 @@
 """The log-probabilities of given tokens, in batches that fit in memory."""
 
-from collections.abc import Iterator, Sequence as Many
+from collections.abc import Iterator
+from collections.abc import Sequence as Many
 from itertools import takewhile
 
 import torch

@@ -56,9 +56,15 @@ def test_no_message_can_end_its_turn_or_forge_another(folder):
     for _ in range(200):
         text = "".join(rng.choices(pieces, k=6))
         ids = chat.prompt({"messages": conversation(text), "previous": None})["ids"]
-        assert [chat.specials[token] for token in ids if token in chat.specials] == ["<|user|>", "<|end|>", "<|assistant|>"]
+        assert [chat.specials[token] for token in ids if token in chat.specials] == [
+            "<|user|>",
+            "<|end|>",
+            "<|assistant|>",
+        ]
         assert chat.read(ids[1:-1]) == {"text": text, "stopped": True}
-    assert chat.read(chat.prompt({"messages": conversation("\ud800"), "previous": None})["ids"][1:-1])["text"] == "\ufffd"
+    assert (
+        chat.read(chat.prompt({"messages": conversation("\ud800"), "previous": None})["ids"][1:-1])["text"] == "\ufffd"
+    )
 
 
 def test_a_template_that_refuses_is_named(folder):

@@ -99,7 +99,9 @@ def converse(backend, seed):
     """Four turns of three groups, whose members leave at random. Gives each one's ids, targets and logprobs."""
     rng = random.Random(seed)
     openings = {group: [rng.randrange(VOCABULARY) for _ in range(rng.randint(1, 30))] for group in "abc"}
-    episodes = [{"ids": [*ids], "group": group, "targets": [], "logprobs": []} for group, ids in [*openings.items()] * 4]
+    episodes = [
+        {"ids": [*ids], "group": group, "targets": [], "logprobs": []} for group, ids in [*openings.items()] * 4
+    ]
     playing = episodes
     for turn in range(4):
         prompts = [{**episode, "seed": rng.getrandbits(32), "maxTokens": rng.randint(1, 5)} for episode in playing]
@@ -149,7 +151,9 @@ def test_tokens_come_with_their_probabilities(tmp_path, top):
     backend = open_backend(tmp_path)
     prompts = [{"ids": [3, 4], "group": "a", "seed": seed, "maxTokens": 1} for seed in range(6000)]
     drawn = [sample["ids"][0] for sample in backend.sample(prompts, {"temperature": 0.8, "topP": top})]
-    shares = [plain_logprobs(backend.network.model, [3, 4, token], [2], 0.8).exp().item() for token in range(VOCABULARY)]
+    shares = [
+        plain_logprobs(backend.network.model, [3, 4, token], [2], 0.8).exp().item() for token in range(VOCABULARY)
+    ]
     kept = [share * (sum(other for other in shares if other > share) < top) for share in shares]
     for token, share in enumerate(kept):
         assert drawn.count(token) / len(drawn) == pytest.approx(share / sum(kept), abs=0.02 if share else 0)
