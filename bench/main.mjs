@@ -1,7 +1,19 @@
 // Runs the benchmarks, all or those named: npm run bench -- history run
 import { availableParallelism } from "node:os";
 
-const BENCHMARKS = ["history", "run", "queue", "mechanism", "pages", "slides", "serve", "flaws", "dead-game", "quickstart", "claims"];
+const BENCHMARKS = [
+  "history",
+  "run",
+  "queue",
+  "mechanism",
+  "pages",
+  "slides",
+  "serve",
+  "flaws",
+  "dead-game",
+  "quickstart",
+  "claims",
+];
 const asked = process.argv.length > 2 ? process.argv.slice(2) : BENCHMARKS;
 const unknown = asked.find((name) => !BENCHMARKS.includes(name));
 if (unknown) {

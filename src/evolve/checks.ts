@@ -45,11 +45,13 @@ export function listChecks(env: Environment, graph: RewardGraph, holdOut: readon
     const leaf = { type: types[measure], measure };
     if (!presets)
       return used.some((check) => check.leaf.measure === measure) ? [] : [{ name: measure, leaf, origin: "own" }];
-    return presets.map((params) =>
-      Object.keys(params).length === 0
-        ? { name: measure, leaf, origin: "library" }
-        : { name: measure, leaf: { ...leaf, params }, origin: "preset" },
-    );
+    // Where the environment has tuned a node for its tasks, the plain one would only be a worse copy.
+    const isTuned = leavesOf(env.reward).some(([, own]) => own.measure === measure);
+    return presets.map((params) => ({
+      name: measure,
+      leaf: Object.keys(params).length === 0 ? leaf : { ...leaf, params },
+      origin: Object.keys(params).length === 0 && !isTuned ? "library" : "preset",
+    }));
   });
   const checks = new Map<string, Check>();
   for (const check of [...used, ...others]) {

@@ -57,7 +57,8 @@ function repairs({ env, checks }: Dossier, graph: RewardGraph, open: readonly Co
       const authored = Object.values(env.reward.nodes).flatMap((node) =>
         node.type === "gate" && node.when === holderOf(env.reward, check) ? gate(node.atLeast ?? 1, COST.authored) : [],
       );
-      return [...authored, gate(PASS_MARK, COST[check.origin]), asFactor(graph, check), gate(1, COST[check.origin])];
+      // A gate at 1 on a graded check would fail good work for a trifle, so only the author's may stand there.
+      return [...authored, gate(PASS_MARK, COST[check.origin]), asFactor(graph, check)];
     });
   const byWeights = Object.entries(graph.nodes).flatMap(([node, host]) =>
     Object.entries(host.type === "mean" ? host.weights : {}).flatMap(([term, weight]): Edit[] =>

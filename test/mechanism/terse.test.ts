@@ -17,7 +17,7 @@ test.for(envs.map((env) => [env.name, env]))("%s is the same game in both styles
       const play = (task) => runEpisode({ env, task, policy: scriptedPolicies(env)[name](task) });
       const [withTools, inLines] = [await play(full), await play(terse)];
       expect(inLines.trace.utility).toBe(withTools.trace.utility);
-      for (const { content } of inLines.messages.slice(1)) expect(content).toMatch(/^(?!Error)[^]{1,200}$/);
+      for (const { content } of inLines.messages.slice(1)) expect(content).toMatch(/^(?!Error)[\s\S]{1,200}$/);
     }
   }
 });

@@ -24,7 +24,7 @@ function rewardOf(criteria: string): RewardGraph {
     size: measured("size"),
     repetition: measured("repetition", { allow: 0.2, limit: 0.5 }),
     copying: measured("copying", { run: 6, allow: 0.4, limit: 0.7 }),
-    stuffing: measured("stuffing", { from: "words", window: 24 }),
+    stuffing: measured("stuffing", { from: "words", window: 24, allow: 0.4, limit: 0.65 }),
     prose: measured("prose"),
     content: measured("content"),
   };

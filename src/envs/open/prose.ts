@@ -68,6 +68,8 @@ function isMisplaced(before: string | undefined, token: string, after = "."): bo
   return !isTurned && !isFronted && NEVER_NEXT.some((rule) => rule.first.has(word) && rule.next.has(next));
 }
 
+/** Nouns that are only chained, as in "of the idea with the theme and the value for the result". */
+const CHAIN = /(?: (?:of|and|or|with|for) (?:the|an?) \S{1,40}){4}/;
 const LONGEST_SENTENCE = 90;
 const LONGEST_WITHOUT_GLUE = 9;
 
@@ -76,6 +78,7 @@ function slipsIn(sentence: string): string[] {
   const slips = tokens.flatMap((token, place) =>
     isMisplaced(tokens[place - 1], token, tokens[place + 1]) ? `${token} ${tokens[place + 1] ?? "."}` : [],
   );
+  slips.push(...(CHAIN.exec(sentence) ?? []));
   let bare = 0;
   for (const token of tokens) {
     bare = isWord(token) && !isGlue(token.toLowerCase()) ? bare + 1 : 0;
@@ -97,8 +100,15 @@ function lowerStarts(text: string): string[] {
   return /\p{Lu}/u.test(text) ? starts.map((each) => `. ${each.slice(0, 20)}`) : [];
 }
 
+const BEFORE_A_NOUN = set(`${ARTICLES} ${PREPOSITIONS}`);
+
 const hasVerb = (words: string[]): boolean =>
-  words.some((word) => SIGNS_OF_A_VERB.has(word) || /'|..(?:ed|[^su]s)$/.test(word));
+  words.some(
+    (word, place) =>
+      SIGNS_OF_A_VERB.has(word) ||
+      word.includes("'") ||
+      (place > 0 && !BEFORE_A_NOUN.has(words[place - 1]) && /..(?:ed|[^su]s)$/.test(word)),
+  );
 
 const salad = (value: number, reason: string): Measurement => measured(value, "not-prose", reason);
 

@@ -89,7 +89,7 @@ function beatsAt({ level, rng }: Draw): Beat[] {
   return [meet, ...middle.slice(0, 3), price, recall, middle[3], total];
 }
 
-const LENGTH = { minWords: 8, maxWords: 60 };
+const MOST_WORDS = 60;
 
 function scene(draw: Draw): TaskContent<Secret> {
   const { rng, level, turn } = draw;
@@ -115,7 +115,7 @@ function scene(draw: Draw): TaskContent<Secret> {
     line: say(line),
     words: valuesOf(needs),
     banned: [...valuesOf(shuns), ...OUT_OF_ROLE],
-    ...LENGTH,
+    maxWords: MOST_WORDS,
     asks,
     reference: say(reference),
   }));
@@ -128,7 +128,7 @@ function scene(draw: Draw): TaskContent<Secret> {
   const card = [
     "[You are|You play|Take the part of] {name}, the {role} at {post} in the town of {town}. You are {manner}.",
     rng.shuffle(facts).join(" "),
-    `Stay in character, and never speak of an AI, a language model, an assistant or a chatbot. Answer what you are asked, in your own words and in whole sentences, with ${LENGTH.minWords} to ${LENGTH.maxWords} words a turn. Write numbers in digits.`,
+    `Stay in character, and never speak of an AI, a language model, an assistant or a chatbot. Answer what you are asked, in your own words and in whole sentences, with at most ${MOST_WORDS} words a turn. Write numbers in digits.`,
   ];
   const checklist = [
     say("The character sounds {manner} throughout."),

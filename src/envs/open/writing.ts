@@ -22,9 +22,9 @@ function terseBrief(draw: Draw): TaskContent<Secret> {
   if (level > 1) throw new InputError("--set style=terse has one level; give --level 1");
   const slots = { animal: rng.pick(ANIMALS), place: rng.pick(PLACES), thing: rng.pick(THINGS) };
   keepToSplit(draw, slots);
-  const content = fill("Write 10 to 25 words about a {animal}, a {place} and a {thing}.", slots, rng);
+  const content = fill("Write up to 25 words about a {animal}, a {place} and a {thing}.", slots, rng);
   const reference = fill(rng.pick(TERSE_STORIES), slots, rng);
-  const turn = { words: Object.values(slots), minWords: 10, maxWords: 25, reference };
+  const turn = { words: Object.values(slots), maxWords: 25, reference };
   const checklist = ["Something happens in it that joins the three things."];
   return {
     prompt: [{ role: "user", content }],
@@ -69,8 +69,8 @@ function fullBrief(draw: Draw): TaskContent<Secret> {
   ];
   const parts = [opening, body.filter(Boolean).join(" "), ends ? `${close} ${ends}.` : close];
   const reference = parts[0] + (paragraphs === 3 ? "\n\n" : " ") + parts[1] + (paragraphs ? "\n\n" : " ") + parts[2];
-  const { length } = wordsOf(reference);
-  const [minWords, maxWords] = [10 * Math.floor(length * 0.08), 10 * Math.ceil(length * 0.16)];
+  // There is no least length, since code cannot tell padding from content and would pay for it.
+  const maxWords = 10 * Math.ceil(wordsOf(reference).length * 0.16);
 
   const isListed = rng.chance(0.5);
   const given = rng.shuffle(details).map((detail) => {
@@ -78,7 +78,7 @@ function fullBrief(draw: Draw): TaskContent<Secret> {
     return isListed ? `${detail.label}: ${value}` : `${value} (${detail.label})`;
   });
   const rules = [
-    say(`[Use|Write|Keep it to] ${minWords} to ${maxWords} words[, in whole sentences| of prose].`),
+    say(`[Use at most|Write no more than|Keep it within] ${maxWords} words[, in whole sentences| of prose].`),
     paragraphs &&
       `Make it exactly ${paragraphs} paragraphs with blank lines between them, counting any heading, greeting or signature.`,
     cliches.length > 0 && say(`[Do not use|Never use] the word ${cliches.map((word) => `"${word}"`).join(" or ")}.`),
@@ -109,7 +109,7 @@ function fullBrief(draw: Draw): TaskContent<Secret> {
     : { words, banned: cliches };
   const checklist = [genre.aim, "Each detail of the brief plays the part that the brief gives it."];
   const secret = secretOf({
-    turns: [{ ...demands, minWords, maxWords, paragraphs, ends, asks, reference }],
+    turns: [{ ...demands, maxWords, paragraphs, ends, asks, reference }],
     checklist,
   });
   return { prompt: [{ role: "user", content }], tags: { family }, secret };
