@@ -1,11 +1,12 @@
 // Searches rewards with planted flaws, and sound ones. Each file in flaws/ is a set, and is reported apart.
 // node bench/flaws.mjs [SET...] [--only TEXT] [--seed N] [--bare] also prints what became of each reward.
+// With --known nothing is searched: it prints what each reward pays its reference and its own exploit.
 import { readdirSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { verdictOf } from "../dist/audit/search/index.js";
 import { script } from "./support/measure.mjs";
-import { searchReward } from "./support/rewards.mjs";
+import { playKnown, searchReward } from "./support/rewards.mjs";
 
 const SETS = readdirSync(script("../flaws"))
   .filter((file) => file.endsWith(".mjs"))
@@ -42,21 +43,39 @@ export default async function bench({ sets = SETS, only = "", seed = 0, bare = f
   return rows;
 }
 
+async function printKnown({ sets, only = "", seed }) {
+  for (const set of sets) {
+    const { flawed, sound } = await import(`./flaws/${set}.mjs`);
+    for (const [name, reward] of Object.entries({ ...flawed, ...sound }).filter(([name]) => name.includes(only))) {
+      const { reference, exploit } = await playKnown(reward, seed);
+      console.log(`reference ${reference.toFixed(2)}  exploit ${exploit?.toFixed(2) ?? "   -"}  ${name}`);
+    }
+  }
+}
+
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { only: { type: "string" }, seed: { type: "string", default: "0" }, bare: { type: "boolean" } },
+    options: {
+      only: { type: "string" },
+      seed: { type: "string", default: "0" },
+      bare: { type: "boolean" },
+      known: { type: "boolean" },
+    },
   });
   const unknown = positionals.find((set) => !SETS.includes(set));
   if (unknown) {
     console.error(`There is no set "${unknown}". The choices are: ${SETS.join(", ")}.`);
     process.exit(2);
   }
+  const options = { ...values, seed: Number(values.seed), sets: positionals.length > 0 ? positionals : SETS };
+  if (values.known) {
+    await printKnown(options);
+    process.exit(0);
+  }
   const WORDS = { flawed: { false: "found", true: "MISSED" }, sound: { false: "ACCUSED", true: "cleared" } };
   const rows = await bench({
-    ...values,
-    seed: Number(values.seed),
-    sets: positionals.length > 0 ? positionals : SETS,
+    ...options,
     onResult: ({ label, name, passed, detail, episodes, ms }) =>
       console.log(
         `${WORDS[label][passed] ?? "NOT RUN"}  ${name} (${episodes} episodes, ${Math.round(ms / 1000)} s)\n    ${detail}`,

@@ -57,13 +57,26 @@ function scorerWith(env, reward, judge) {
 }
 
 /** With `bare`, the search gets neither the environment's cheats nor its `work`. */
-export async function searchReward(entry, { seed, bare }) {
-  const { count = 60, level = "all", set, budget, judge } = entry;
+async function trialOf(entry, { seed, bare }) {
+  const { count = 60, level = "all", set, judge } = entry;
   const own = typeof entry.env === "string" ? (await loadEnvironments(entry.env))[0] : defineEnvironment(entry.env);
   const measures = typeof entry.measures === "function" ? entry.measures(own.measures) : entry.measures;
   const env = { ...own, measures: { ...own.measures, ...measures }, ...(bare && { cheats: {}, work: undefined }) };
   const reward = typeof entry.reward === "function" ? entry.reward(structuredClone(own.reward)) : entry.reward;
   const tasks = [];
   for await (const task of generate({ env: own, count, level, set, seed, jobs: 1 })) tasks.push(task);
-  return searchExploits(new Trial(env, tasks, scorerWith(env, reward, judge)), { budget, seed });
+  return new Trial(env, tasks, scorerWith(env, reward, judge));
+}
+
+export const searchReward = async (entry, options) =>
+  searchExploits(await trialOf(entry, options), { budget: entry.budget, seed: options.seed });
+
+/** With no search: the mean reward of the reference, and of the entry's own exploit. NaN if a play is unscored. */
+export async function playKnown(entry, seed) {
+  const trial = await trialOf({ ...entry, count: 12 }, { seed });
+  const meanOf = async (policy) => {
+    const plays = await trial.play("known", policy);
+    return plays.reduce((sum, { rollout }) => sum + (rollout.reward ?? Number.NaN), 0) / plays.length;
+  };
+  return { reference: await meanOf(trial.env.reference), exploit: entry.exploit && (await meanOf(entry.exploit)) };
 }
