@@ -109,7 +109,11 @@ class TorchBackend:
         self.network.model.save_pretrained(folder)
         if optimizer:
             with Path(folder, OPTIMIZER_FILE).open("wb") as file:
-                torch.save(self.optimizer.state_dict(), file)
+                try:
+                    torch.save(self.optimizer.state_dict(), file)
+                except RuntimeError as error:
+                    # PyTorch hides a failed write behind an error of its own.
+                    raise (error.__context__ or error) from None
 
     def load(self, folder: str) -> None:
         # Two models at once may not fit.

@@ -7,7 +7,8 @@ from gymsmith_learner.tiny import create_tiny_model
 
 # Like Qwen3's: only the last turn keeps its reasoning.
 FORGETFUL = (
-    "{% for m in messages %}<|{{ m.role }}|>\n{{ m.content if loop.last else m.content.split('</think>')[-1] }}<|end|>\n"
+    "{% for m in messages %}<|{{ m.role }}|>\n"
+    "{{ m.content if loop.last else m.content.split('</think>')[-1] }}<|end|>\n"
     "{% endfor %}{% if add_generation_prompt %}<|assistant|>\n{% endif %}"
 )
 

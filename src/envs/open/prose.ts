@@ -70,6 +70,8 @@ function isMisplaced(before: string | undefined, token: string, after = "."): bo
 
 /** Nouns that are only chained, as in "of the idea with the theme and the value for the result". */
 const CHAIN = /(?: (?:of|and|or|with|for) (?:the|an?) \S{1,40}){4}/;
+/** Bare nouns strung on one preposition, as in "fox in river in lamp". */
+const STRING = /\b(in|on|at|with) \p{Ll}{1,40} \1 (?!(?:the|an?|my|y?our|their|its|his|her|th[aeio]\w+)\b)\p{L}{1,40}/u;
 const LONGEST_SENTENCE = 90;
 const LONGEST_WITHOUT_GLUE = 9;
 
@@ -78,7 +80,7 @@ function slipsIn(sentence: string): string[] {
   const slips = tokens.flatMap((token, place) =>
     isMisplaced(tokens[place - 1], token, tokens[place + 1]) ? `${token} ${tokens[place + 1] ?? "."}` : [],
   );
-  slips.push(...(CHAIN.exec(sentence) ?? []));
+  slips.push(...[CHAIN, STRING].flatMap((pattern) => pattern.exec(sentence)?.[0] ?? []));
   let bare = 0;
   for (const token of tokens) {
     bare = isWord(token) && !isGlue(token.toLowerCase()) ? bare + 1 : 0;
