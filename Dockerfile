@@ -4,6 +4,8 @@ COPY package.json package-lock.json tsconfig.json ./
 RUN npm ci
 COPY scripts scripts
 COPY src src
+COPY recipes recipes
+COPY learner/gymsmith_learner learner/gymsmith_learner
 RUN npm run build && npm prune --omit=dev
 
 FROM node:22-bookworm-slim

@@ -13,6 +13,9 @@ const BENCHMARKS = [
   "dead-game",
   "quickstart",
   "claims",
+  "pretrained",
+  "grpo-step",
+  "hack",
 ];
 const asked = process.argv.length > 2 ? process.argv.slice(2) : BENCHMARKS;
 const unknown = asked.find((name) => !BENCHMARKS.includes(name));

@@ -8,7 +8,7 @@ jobs: 32
 tasks:
   - env: history
     level: 1
-heldOut: { count: 96, every: 1000, temperature: 0 }
+heldOut: { count: 48, every: 1000, temperature: 0 }
 stages:
   # The random player writes "Answer:" and a number that it draws blind, so this stage can teach the format alone.
   - name: format
@@ -20,7 +20,7 @@ stages:
   - name: answers
     type: sft
     players: { reference: 1 }
-    count: 96
+    count: 64
     batch: 2
     learningRate: 5.0e-4
     decay: linear

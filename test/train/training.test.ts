@@ -2,7 +2,7 @@ import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } fr
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
-import { generate, report, run, train } from "../../src/index.ts";
+import { generate, report, rewardVersions, run, train } from "../../src/index.ts";
 import { ensurePython } from "../../src/models/learner/python.ts";
 import { mainPython } from "../python/environments.mjs";
 import { runToEnd } from "../support/programs.mjs";
@@ -236,4 +236,28 @@ test("a loss that is not finite, or a full disk, stops the run with the last che
   });
   expect(readdirSync(path("full/checkpoints"))).toEqual(["warm"]);
   expect(JSON.parse((await cli("train recipe.yaml --out full --json")).stdout).step).toBe(4);
+});
+
+test("a reward with a hole is repaired during the stage, and a resumed run keeps the repair", async () => {
+  const { write, path } = workspace();
+  write("holed.json", JSON.stringify({ root: "size", nodes: { size: { type: "measure", measure: "size" } } }));
+  const recipe = {
+    ...TINY,
+    maxTokens: 12,
+    heldOut: { count: 0 },
+    saveEvery: 2,
+    tasks: [{ env: "open/writing", level: 1, set: { style: "terse" }, reward: path("holed.json") }],
+    stages: [{ ...GRPO, steps: 4, evolve: { every: 2 } }],
+  };
+  const stop = new AbortController();
+  const onStep = ({ step }) => step === 3 && stop.abort();
+  await expect(train({ recipe, out: path("out"), signal: stop.signal, onStep })).rejects.toThrow();
+  await train({ recipe, out: path("out") });
+  const lines = metricsOf(path("out"));
+  const [holed, repaired] = await rewardVersions({ run: path("out/runs/grpo") });
+  expect(lines.map((line) => line.rewardVersions["open/writing"])).toEqual(
+    [holed, holed, repaired, repaired].map(({ version }) => version),
+  );
+  // Random weights write noise.
+  expect([lines[1].reward > 0.5, lines[2].reward < 0.1]).toEqual([true, true]);
 });
