@@ -36,6 +36,7 @@ test("imports point down, and only the registry and a kind's own commands reach 
     const [above, below] = [from, to].map((path) => path.split("/")[0]);
     if (above !== below && !(RANK[above] > RANK[below])) return true;
     if (kindOf(to) === "courseware" && /^actions\/(?:probe|slide)\.ts$/.test(from)) return false;
+    if (kindOf(to) === "skill" && /^actions\/skill-[^/]+\.ts$/.test(from)) return false;
     return kindOf(to) !== undefined && kindOf(to) !== kindOf(from) && from !== "envs/registry.ts";
   };
   expect(imports.length).toBeGreaterThan(100);
