@@ -1,9 +1,9 @@
 import { readFile, stat } from "node:fs/promises";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { InputError, messageOf, quote } from "../../../core/errors.ts";
 import { fileError, readText } from "../../../core/jsonl.ts";
 import { classify, DEFAULT_CATEGORY } from "./classify.ts";
-import { filesOf, folderOf, follow, isInside, isSkillFile, skillFileIn } from "./files.ts";
+import { filesOf, folderOf, linkedSkill, skillFileIn } from "./files.ts";
 import { splitFrontMatter } from "./front-matter.ts";
 import { allowedTools, specProblems } from "./spec.ts";
 
@@ -61,13 +61,10 @@ export async function readCard(folderOrFile: string): Promise<Card> {
   const file = skillFileIn(path, warn);
   if (!file) throw new InputError(`${folderOrFile}: ${warnings[0] ?? "holds no SKILL.md"}`);
 
-  // A SKILL.md that links to another skill's stands for that skill, whose scripts lie beside it.
-  const real = follow(join(path, file))?.real;
-  if (real && isSkillFile(basename(real)) && !isInside(follow(path)?.real ?? path, real)) {
-    if (follow(join(dirname(real), skillFileIn(dirname(real), warn) ?? ""))?.real === real) {
-      const card = await readCard(real);
-      return { ...card, warnings: [`read through the link ${quote(join(path, file), 200)}`, ...card.warnings] };
-    }
+  const home = linkedSkill(path, file);
+  if (home) {
+    const card = await readCard(home);
+    return { ...card, warnings: [`read through the link ${quote(join(path, file), 200)}`, ...card.warnings] };
   }
 
   if (file !== "SKILL.md") warn(`the file is called ${file}, not SKILL.md`);

@@ -5,15 +5,15 @@ import { fileError } from "../../../core/jsonl.ts";
 
 const SKIPPED = new Set([".git", "node_modules"]);
 
-export const isSkillFile = (name: string): boolean => name.toLowerCase() === "skill.md";
+const isSkillFile = (name: string): boolean => name.toLowerCase() === "skill.md";
 
-export function isInside(folder: string, path: string): boolean {
+function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }
 
 /** Where a path leads. Undefined for a link that is broken or loops. */
-export function follow(path: string): { real: string; stats: Stats } | undefined {
+function follow(path: string): { real: string; stats: Stats } | undefined {
   try {
     return { real: realpathSync(path), stats: statSync(path) };
   } catch {
@@ -48,6 +48,15 @@ export function skillFileIn(folder: string, warn: (warning: string) => void): st
   return entriesOf(folder, warn).find((entry) => isSkillFile(entry.name) && !entry.isDirectory())?.name;
 }
 
+/** Where a SKILL.md links to another skill's, that skill's folder: its scripts lie there. */
+export function linkedSkill(folder: string, file: string): string | undefined {
+  const target = follow(join(folder, file));
+  if (!target?.stats.isFile() || !isSkillFile(basename(target.real))) return undefined;
+  const home = dirname(target.real);
+  const isItsSkill = skillFileIn(home, process.emitWarning) === basename(target.real);
+  return isItsSkill && home !== realpathSync(folder) ? home : undefined;
+}
+
 /** The skills under a folder, by their real paths. */
 function skillsUnder(root: string): Map<string, string> {
   const skills = new Map<string, string>();
@@ -60,8 +69,10 @@ function skillsUnder(root: string): Map<string, string> {
     for (const entry of entriesOf(folder, process.emitWarning)) {
       const path = join(folder, entry.name);
       if (entry.isDirectory()) visit(path);
-      else if (isSkillFile(entry.name)) skills.set(real, folder);
-      else if (entry.isSymbolicLink()) {
+      else if (isSkillFile(entry.name)) {
+        const home = entry.isSymbolicLink() && linkedSkill(folder, entry.name);
+        if (!home || !skills.has(home)) skills.set(home || real, folder);
+      } else if (entry.isSymbolicLink()) {
         const target = follow(path);
         if (target?.stats.isDirectory() && !isInside(target.real, real)) links.push(path);
       }

@@ -143,7 +143,7 @@ export const business = {
   }),
   "sales-marketing": template({
     keywords:
-      "marketing sales seo campaign lead funnel conversion advertising ad outreach prospect competitor competitive positioning pricing growth churn attribution go-to-market cro market-size startup cmo",
+      "marketing sales seo campaign lead funnel conversion advertising ad ads outreach prospect competitor competitive positioning pricing growth churn attribution go-to-market cro market-size startup cmo",
     blueprint:
       "Attribute won deals to campaigns and divide next month's budget. The skill decides how campaign tags are cleaned, the look-back window, and each touch's share of the credit.",
     inputs: {

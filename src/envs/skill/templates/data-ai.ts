@@ -65,7 +65,7 @@ export const dataAi = {
   }),
   "machine-learning": template({
     keywords:
-      "machine-learning ml mlops deep-learning neural pytorch tensorflow scikit-learn sklearn training fine-tuning hyperparameter classifier classification transformer huggingface reinforcement-learning computer-vision inference forecasting shap gpu",
+      "machine-learning ml mlops deep-learning neural pytorch tensorflow scikit-learn sklearn training fine-tuning finetuning sft lora quantization hyperparameter classifier classification transformer huggingface reinforcement-learning computer-vision inference forecasting shap gpu",
     blueprint:
       "Mend an evaluation that leaks, retrain a small model and choose its threshold. The skill decides how folds respect groups and time, which features are known at prediction, and the cost of each error.",
     inputs: {

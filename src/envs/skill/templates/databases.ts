@@ -48,7 +48,7 @@ export const databases = {
   }),
   "sql-databases": template({
     keywords:
-      "sql postgres postgresql mysql sqlite mariadb oracle t-sql query-optimization query index join stored-procedure relational cte table-design",
+      "sql postgres postgresql mysql sqlite mariadb oracle-database t-sql query-optimization query-plan slow-query stored-procedure relational cte table-design",
     blueprint:
       "Correct a report query that counts rows twice, and index it. The skill decides the grain of each table, the meaning of NULL and of soft deletion, and the order of an index's columns.",
     inputs: {

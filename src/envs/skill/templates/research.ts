@@ -82,7 +82,7 @@ export const research = {
   }),
   "lab-tools": template({
     keywords:
-      "lab laboratory lims eln benchling opentrons pipette liquid-handling assay plate-reader microplate reagent dilution microscopy cytometry instrument wet-lab specimen dicom",
+      "lab laboratory lims eln benchling opentrons pipette liquid-handling assay plate-reader microplate reagent dilution microscopy cytometry instrument wet-lab specimen dicom pathology electrophysiology",
     blueprint:
       "Turn a plate reader's export into concentrations and plan the repeats. The skill decides blank subtraction, when a replicate is dropped, and the dilution for a sample out of range.",
     inputs: {
@@ -104,7 +104,7 @@ export const research = {
   }),
   "scientific-computing": template({
     keywords:
-      "numerical scipy numpy sympy matlab julia simulation solver differential-equation ode pde finite-element linear-algebra monte-carlo hpc cfd fluid mathematics math symbolic bayesian geospatial scientific-computing",
+      "numerical scipy numpy sympy matlab julia simulation solver differential-equation ode pde finite-element linear-algebra monte-carlo discrete-event optimization-problem hpc cfd fluid mathematics math symbolic bayesian geospatial scientific-computing",
     blueprint:
       "Mend a diffusion solver and show that it converges. The skill decides the treatment of boundaries, the stable step, and the norm and grids of the study.",
     inputs: {

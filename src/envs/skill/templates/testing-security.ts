@@ -25,7 +25,7 @@ export const testingSecurity = {
   }),
   security: template({
     keywords:
-      "security secure vulnerability cve owasp threat threat-model pentest penetration exploit xss injection csrf sast semgrep codeql secret malware forensics encryption cryptography hardening attack authentication fuzzing fuzzer reverse-engineering",
+      "security secure vulnerability cve owasp threat threat-model pentest penetration exploit xss injection csrf sast semgrep codeql secret malware forensics encryption cryptography hardening attack authentication fuzzing fuzzer reverse-engineering binary-analysis",
     blueprint:
       "Triage a scanner's findings for a small service and mend the real ones. The skill decides when input counts as reaching a sink, the severity, and the approved fix for each class.",
     inputs: {

@@ -115,7 +115,7 @@ export const tools = {
   }),
   "system-admin": template({
     keywords:
-      "sysadmin linux ubuntu debian fedora centos arch windows macos systemd service daemon permission sudo ssh disk backup filesystem apt firewall nginx network kernel host administration",
+      "sysadmin linux ubuntu debian fedora centos arch windows macos systemd service daemon permission sudo ssh disk backup filesystem apt firewall nginx networking host administration",
     blueprint:
       "Free space on a mock host and put its accounts in order. The skill decides which backups the retention scheme keeps, which files are still in use, and how an account is retired.",
     inputs: {
