@@ -94,6 +94,7 @@ describe("a skill that bends the specification loads with a warning", () => {
     ["blank lines first", `\n\n${skill()}`, { description: DESCRIPTION }, ["blank lines"]],
     ["no closing line", "---\nname: tune\ndescription: SQL\n\nText", { description: "SQL", body: "Text" }, ["closing"]],
     ["Windows-1252", Buffer.from(skill({}, "\x93a\x94"), "latin1"), { body: "“a”\n" }, ["Windows-1252"]],
+    ["a stray NUL", skill({ description: "SQL\0" }), { description: "SQL" }, ["NUL"]],
     ["an empty file", "", { name: "tune", body: "" }, ["empty", "no front matter", "no keyword"]],
     ["a binary file", Buffer.from([80, 75, 3, 4, 0, 0]), { body: "" }, ["binary", "no front matter", "no keyword"]],
     ["a huge file", "x".repeat(5 * 2 ** 20), { body: "" }, ["4 MiB", "no front matter", "no keyword"]],
@@ -166,8 +167,11 @@ describe("a card's files", () => {
   test("a SKILL.md that is a pipe, a broken link or a link to some other file is reported and not read", async () => {
     const { path } = tree({ key: "secret", "c/x": "" }, { "a/SKILL.md": "../key", "b/SKILL.md": "gone" });
     execFileSync("mkfifo", [path("c/SKILL.md")]);
-    const reported = { description: "", warnings: expect.arrayContaining(saying("left out")) };
-    expect(await collect(readSkills({ paths: [path(".")] }))).toMatchObject([reported, reported, reported]);
+    const reported = ["neither a file", "broken link", "neither a file"].map((cause) => ({
+      description: "",
+      warnings: expect.arrayContaining(saying(cause)),
+    }));
+    expect(await collect(readSkills({ paths: [path(".")] }))).toMatchObject(reported);
   });
 
   test("a link to another skill's SKILL.md stands for that skill, which is found once", async () => {

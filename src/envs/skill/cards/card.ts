@@ -37,9 +37,12 @@ async function textOf(file: string, warn: (warning: string) => void): Promise<st
       // Streaming avoids a short cut in some releases of Node that reads Latin-1 instead.
       return new TextDecoder("windows-1252").decode(bytes, { stream: true });
     });
-    if (text.includes("\0")) throw new Error("it is binary");
+    if (text.includes("\0")) {
+      if (!/^\s*(?:---|# )/.test(text)) throw new Error("it is binary");
+      warn("NUL characters were dropped");
+    }
     if (text.trim() === "") warn("the file is empty");
-    return text;
+    return text.replaceAll("\0", "");
   } catch (error) {
     warn(`the file was not read: ${messageOf(fileError(file, error))}`);
     return "";

@@ -110,7 +110,8 @@ export function filesOf(folder: string, warn: (warning: string) => void): string
       const path = prefix + entry.name;
       if (entry.isDirectory()) return list(`${path}/`);
       if (entry.isFile() || isOwn(path)) return [path];
-      warn(`${quote(path)} is left out: it is neither a file nor a link to a file of this skill`);
+      const cause = follow(join(root, path)) ? "neither a file nor a link to a file of this skill" : "a broken link";
+      warn(`${quote(path)} is left out: it is ${cause}`);
       return [];
     });
   return list("").sort();
