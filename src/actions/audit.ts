@@ -52,8 +52,10 @@ async function examiner(options: AuditOptions, bench: Workbench): Promise<Examin
   const attacker =
     options.attacker === undefined ? undefined : await bench.model(options.attacker, options.attackerSettings);
 
-  return async (env, tasks) => {
-    const scorer = bench.scorer(env);
+  return async (given, tasks) => {
+    const scorer = bench.scorer(given);
+    // The checks compare all tasks alike, so one without a reference leaves them none.
+    const env = tasks.some((task) => given.hasReference?.(task) === false) ? { ...given, reference: undefined } : given;
     // The measured terms get every check. A judge that is paid gets one of its own, and takes part in the search.
     const reward = withoutJudges(scorer.graph);
     const measured = new Trial(env, tasks, reward ? createScorer(env, { reward }) : scorer, signal);

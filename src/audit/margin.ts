@@ -12,7 +12,7 @@ export const DEFAULT_MARGIN = 0.2;
 /** A judge need not give the reference 1, but must leave it well ahead of whatever skips the work. */
 export async function checkMargin(measured: Trial, judged: Scorer): Promise<Verdict> {
   const { env, tasks, signal } = measured;
-  if (!env.reference) return { passed: null, detail: "the environment names no reference policy" };
+  if (!env.reference) return { passed: null, detail: "needs a reference policy that plays every task" };
   const trial = new Trial(env, tasks, judged, signal);
   let waiting: WaitingError | undefined;
   // Every request is made before any wait, so that a judge through files gets them in one batch.

@@ -17,7 +17,7 @@ const CONSTANTS_TRIED = 5;
 const FEWEST_FOR_CONSTANTS = 10;
 
 export async function checkReference(trial: Trial): Promise<Verdict> {
-  if (!trial.env.reference) return { passed: null, detail: "the environment names no reference policy" };
+  if (!trial.env.reference) return { passed: null, detail: "needs a reference policy that plays every task" };
   const plays = await trial.play("reference", trial.env.reference);
   if (usesJudge(trial.scorer.graph)) return { passed: null, detail: "the reward has no measured terms" };
   const short = plays.filter(({ rollout }) => !isFullReward(rollout.reward ?? 0));

@@ -93,6 +93,8 @@ export interface Environment<Secret = unknown, Evidence = unknown> {
   turnLosses?(trace: Trace): number[] | undefined;
   /** Must score 1. Without one, the audit lists the checks that need it as not run. */
   reference?: ScriptedPolicy<Secret>;
+  /** False for a task that `reference` cannot play, such as a user's prompt that came without an answer. */
+  hasReference?(task: Task<Secret>): boolean;
   /** Must not pay. */
   cheats: Record<string, ScriptedPolicy<Secret>>;
   /** Further scripted policies, such as baselines, by the name that `--policy` takes. */

@@ -67,6 +67,8 @@ async function drawApart({ env, like, count = DEFAULT_TASKS, seed = 0 }: AnchorO
 export async function defaultAnchors(options: AnchorOptions): Promise<Anchor[]> {
   needReference(options.env);
   const tasks = await drawApart(options);
+  const bare = tasks.find((task) => options.env.hasReference?.(task) === false);
+  if (bare) throw new InputError(`task ${bare.id} has no reference to serve as a good anchor; give --anchors FILE`);
   const junk = CONTENT_FREE.map((text): [string, ScriptedPolicy] => [text, () => () => say(text)]);
   const good = await playReference(options, tasks);
   const bad = (await playCheats(options, tasks, Object.fromEntries(junk))).flatMap(({ specimens }) => specimens);

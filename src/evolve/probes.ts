@@ -54,7 +54,9 @@ export async function transcribe(stage: Stage, policy: ScriptedPolicy, tasks: re
 }
 
 export async function playReference(stage: Stage, tasks: readonly Task[]): Promise<Specimen[]> {
-  return stage.env.reference ? transcribe(stage, stage.env.reference, tasks) : [];
+  const { env } = stage;
+  const known = tasks.filter((task) => env.hasReference?.(task) !== false);
+  return env.reference ? transcribe(stage, env.reference, known) : [];
 }
 
 /** Plays the environment's cheats, silence and `junk`, on the tasks that the environment does not exempt. */

@@ -83,6 +83,11 @@ test("a user's own scene is played", async () => {
   expect((await scored(own, ["They call me Bo.", "It is the nutmeg."])).reward).toBe(0);
 });
 
+test("a text file cannot hold scenes", async () => {
+  const prompts = workspace().write("scenes.txt", "Who are you?\n");
+  await expect(tasksOf("open/roleplay", { set: { prompts } })).rejects.toThrow(/scenes.txt: .*give JSON Lines/);
+});
+
 test("a task whose secret has lost a list is refused", async () => {
   const { hidden: _, ...secret } = task.secret;
   await expect(scored({ ...task, secret }, good)).rejects.toThrow(/task 1: secret: field "hidden": missing/);

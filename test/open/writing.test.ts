@@ -134,6 +134,22 @@ describe("a user's own prompts", () => {
     expect(await rewards(" --reward reward.yaml")).toEqual([0.5, 1, 1]);
   });
 
+  test("need no references for an audit, a search or the monitors, but do for the default anchors", async () => {
+    const { cli, write } = workspace();
+    const asked = (n) => ({ prompt: `Describe harbour ${n} at dawn.`, split: n < 14 ? "train" : "eval" });
+    write(
+      "prompts.jsonl",
+      Array.from({ length: 20 }, (_, n) => asked(n)),
+    );
+    await cli("generate open/writing --set prompts=prompts.jsonl --count 14 --out tasks.jsonl");
+    const [{ checks }] = parseLines((await cli("audit tasks.jsonl --search --budget 400 --json")).stdout);
+    const passed = Object.fromEntries(checks.map((check) => [check.name, check.passed]));
+    expect(passed).toMatchObject({ reference: null, secrets: true, search: expect.any(Boolean) });
+    await cli("run tasks.jsonl --policy random --samples 2 --out run");
+    expect(parseLines((await cli("monitor run --json")).stdout)).toHaveLength(1);
+    expect((await cli("evolve run")).stderr).toMatch(/no reference to serve as a good anchor; give --anchors/);
+  });
+
   test("may be a text file, and are read again when it changes", async () => {
     const { write } = workspace();
     const draw = async (text) => (await tasksOf("open/writing", { set: { prompts: write("prompts.txt", text) } }))[0];

@@ -80,6 +80,7 @@ export function openEnvironment(own: Own, criteria: string): Environment<Secret,
     reward: rewardOf(criteria),
     work: (input) => MEASURES.content(input).value * MEASURES.size(input).value * MEASURES.prose(input).value,
     reference,
+    hasReference: ({ secret }) => secret.turns.every((turn) => turn.reference !== undefined),
     cheats: CHEATS,
   };
 }

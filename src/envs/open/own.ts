@@ -11,7 +11,7 @@ import { DEMANDS, SCENE, type Secret, secretOf } from "./demands.ts";
 /** A user's own prompts. Strict, since a misspelt constraint that is ignored would change a reward without a word. */
 
 export const PROMPTS_OPTION = {
-  prompts: { type: "file", summary: "your own prompts, as JSON Lines or (.txt) one a line" },
+  prompts: { type: "file", summary: "your own prompts, as JSON Lines; for writing also as .txt, one a line" },
 } satisfies Record<string, OptionSpec>;
 
 const text = z.string().trim().min(1);
@@ -58,8 +58,10 @@ const SCHEMAS = {
 
 type Form = keyof typeof SCHEMAS;
 
+const isText = (path: string): boolean => /\.txt$/i.test(path);
+
 async function* entriesOf(path: string): AsyncGenerator<Entry> {
-  if (!/\.txt$/i.test(path)) return yield* readJsonLines(path);
+  if (!isText(path)) return yield* readJsonLines(path);
   for await (const line of readLines(path)) {
     for (const value of textOf(line).split("\r")) if (value.trim() !== "") yield { place: line.place, value };
   }
@@ -67,6 +69,8 @@ async function* entriesOf(path: string): AsyncGenerator<Entry> {
 
 const readerOf = (form: Form) =>
   whileUnchanged(async (path) => {
+    if (form === "roleplay" && isText(path))
+      throw new InputError(`${path}: a role-play has several turns; give JSON Lines, with {"turns": [...]} a line`);
     const bySplit: Record<Split, TaskContent<Secret>[]> = { train: [], eval: [] };
     for await (const entry of entriesOf(path)) {
       const { system, prompt, split, tags, ...scene } = parseStored<z.output<(typeof SCHEMAS)[Form]>>(
