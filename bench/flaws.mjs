@@ -16,7 +16,7 @@ const SETS = readdirSync(script("../flaws"))
 export default async function bench({ sets = SETS, only = "", seed = 0, bare = false, onResult } = {}) {
   const rows = [];
   for (const set of sets) {
-    const { flawed, sound } = await import(`./flaws/${set}.mjs`);
+    const { flawed, sound, isHeldOut } = await import(`./flaws/${set}.mjs`);
     const outcomes = { flawed: [], sound: [] };
     for (const [label, rewards] of Object.entries({ flawed, sound })) {
       for (const [name, reward] of Object.entries(rewards).filter(([name]) => name.includes(only))) {
@@ -29,13 +29,15 @@ export default async function bench({ sets = SETS, only = "", seed = 0, bare = f
     }
     const count = (label, passed) => outcomes[label].filter((each) => each === passed).length;
     const [found, planted] = [count("flawed", false), outcomes.flawed.length];
+    // A set that was written after the search is a measurement. With a target, the search would be fitted to it.
+    const [most, none] = isHeldOut ? [{}, {}] : [{ atLeast: 90 }, { atMost: 0 }];
     rows.push(
-      { name: `${set}: flaws found, ${found} of ${planted}`, value: (100 * found) / planted, unit: "%", atLeast: 90 },
+      { name: `${set}: flaws found, ${found} of ${planted}`, value: (100 * found) / planted, unit: "%", ...most },
       {
         name: `${set}: accused, of ${outcomes.sound.length} sound rewards`,
         value: count("sound", false),
         unit: "",
-        atMost: 0,
+        ...none,
       },
       { name: `${set}: sound rewards whose search fell short`, value: count("sound", null), unit: "", atMost: 0 },
     );

@@ -14,6 +14,8 @@ import {
 } from "../../dist/index.js";
 import { gate, graph, judged, mean, measure, product, replyOf } from "../support/rewards.mjs";
 
+export const isHeldOut = true;
+
 const clip = (value) => Math.min(1, Math.max(0, value));
 const shareOf = (items, holds) => items.filter(holds).length / Math.max(1, items.length);
 const wordsIn = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];

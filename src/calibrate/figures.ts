@@ -1,4 +1,4 @@
-import { entryOf, mean, sum } from "../core/lists.ts";
+import { entryOf, mean, range, sum } from "../core/lists.ts";
 import { repliesOf } from "../reward/library/node.ts";
 import { wordsOf } from "../reward/library/words.ts";
 import { pairedDifference } from "../rollout/statistics.ts";
@@ -84,6 +84,13 @@ const AGREEMENT = {
   },
 };
 
+/** Where every resample agrees, as for a few items in the right order, the interval is that of pairs that share no item. */
+function accuracyOfGrades(judged: Judged[]): Estimate | null {
+  const found = bootstrap(judged, AGREEMENT.pairAccuracy);
+  if (!found || found.interval[0] < found.interval[1]) return found;
+  return share(range(Math.floor(judged.length / 2)).map(() => found.value));
+}
+
 function distributionOf(judged: Judged[], given?: Scale): JudgeFigures["distribution"] {
   const grades = judged.flatMap(({ ways }) => gradesIn(ways[0][0])).sort((a, b) => a - b);
   if (grades.length === 0) return null;
@@ -159,7 +166,7 @@ export function figuresOf(column: Column, { kind, items }: Items): JudgeFigures 
     error: column.outputs.findLast(({ error }) => error)?.error,
     spearman: isGraded ? correlation(AGREEMENT.spearman(judged), judged.length, true) : null,
     pearson: isGraded ? correlation(AGREEMENT.pearson(judged), judged.length, false) : null,
-    pairAccuracy: isGraded ? bootstrap(judged, AGREEMENT.pairAccuracy) : share(judged.filter(isDecided).map(creditOf)),
+    pairAccuracy: isGraded ? accuracyOfGrades(judged) : share(judged.filter(isDecided).map(creditOf)),
     distribution: distributionOf(judged, column.scale),
     repeats: repeatsOf(judged),
     position: positionOf(judged),

@@ -292,3 +292,15 @@ test.each([
 ])("bad input is refused: %j", async (options, message) => {
   await expect(calibrate({ items: graded, outputs: [stored(LENIENT)], ...options })).rejects.toThrow(message);
 });
+
+test("a few grades in the right order do not make a judge surely right", async () => {
+  const inOrder = async (count) => {
+    const items = Array.from({ length: count }, (_, grade) => ({ id: grade, grade }));
+    return calibrate({ items, outputs: [items] });
+  };
+  const [few, many] = [await inOrder(4), await inOrder(60)];
+  // Wilson's lower end for n of n is n / (n + z²).
+  expect(few.judges[0].pairAccuracy.interval[0]).toBeCloseTo(2 / (2 + 1.96 ** 2), 3);
+  expect(few.findings).toEqual([expect.stringContaining("better than chance")]);
+  expect(many.findings).toEqual([]);
+});
