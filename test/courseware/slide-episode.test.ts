@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { generate, loadEnvironments } from "../../src/index.ts";
+import { generate, loadEnvironments, say } from "../../src/index.ts";
 import { createScorer } from "../../src/reward/scorer.ts";
 import { runEpisode } from "../../src/rollout/episode.ts";
 import { Tab } from "../../src/sandbox/browser-tab.ts";
@@ -27,4 +27,15 @@ test.each([
   expect(spy.mock.contexts[0].browser.isSound).toBe(false);
   expect(judge.complete).not.toHaveBeenCalled();
   expect((await play()).reward).toBe(1);
+});
+
+test("text that runs off the canvas does not make up for foreign words on it", async () => {
+  const [task] = await collect(generate({ env, count: 1, set: { lang: "en" } }));
+  const slide = JSON.parse((await env.cheats["wrong-language"](task)({ messages: task.prompt })).content);
+  const content = `<p style="font-size:14px">${"Much could be said about this. ".repeat(400)}</p>`;
+  slide.elements.push({ ...slide.elements.at(-1), id: "padding", top: 540, content });
+  const policy = () => say(JSON.stringify(slide));
+  const { reward, trace } = await runEpisode({ env, task, policy, scorer: createScorer(env) });
+  expect([reward, trace.coverage]).toEqual([0, 1]);
+  expect(trace.language).toBeLessThan(0.5);
 });

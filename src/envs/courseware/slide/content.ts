@@ -203,10 +203,13 @@ export function measureContent(brief: SlideBrief, items: Item[]): Content {
   const seen = items.flatMap(({ runs }, index) =>
     runs.filter((run) => isLegible(run) && (worded(index) || isWording(run))),
   );
+  // Text that runs off the canvas may count against a slide, but cannot thin out the foreign words that are on it.
+  const onCanvas = seen.filter(({ lines }) => lines.every((line) => shareIn(line, WHOLE) > 0));
+  const languages = [seen, onCanvas].map((runs) => measureLanguage(brief, textOf(runs)));
   return {
     coverage: coverageOf([...terms, brief.idea], textOf(readable.flat()), count, lacking),
     form: formOf(exhibits, hasHeading(brief, readable.filter((_, index) => worded(index)).flat())),
     restraint: restraintOf(brief, items),
-    language: measureLanguage(brief, textOf(seen)),
+    language: bestBy(languages, ({ value }) => -value),
   };
 }

@@ -79,7 +79,7 @@ export const slideEnvironment: Environment<Secret, Evidence> = {
   },
   reward: {
     root: "reward",
-    revision: 1,
+    revision: 2,
     nodes: {
       reward: { type: "gate", when: "valid", open: "ifOnBrief" },
       ifOnBrief: { type: "gate", when: "coverage", atLeast: 0.45, open: "ifInForm" },
