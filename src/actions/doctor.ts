@@ -10,7 +10,9 @@ import type { ModelSettings } from "../models/settings.ts";
 import { Spool } from "../rollout/spool.ts";
 import { Browser } from "../sandbox/browser.ts";
 import { findChromium, HOW_TO_GET_CHROMIUM } from "../sandbox/browser-path.ts";
+import { chosenEngine, HOW_TO_GET_A_SANDBOX, LIMITS } from "../sandbox/confine.ts";
 import { runScript } from "../sandbox/script.ts";
+import { Shell } from "../sandbox/shell.ts";
 
 const OLDEST_NODE = "20.19";
 
@@ -41,6 +43,14 @@ const MACHINE: Record<string, () => Verdict | Promise<Verdict>> = {
     const browser = await Browser.launch();
     browser.close();
     return { passed: true, detail: `${browser.launched.version} at ${path}` };
+  },
+  async "shell sandbox"() {
+    const { name, program } = chosenEngine();
+    if (!program) return { passed: null, detail: `only skill tasks need it; ${HOW_TO_GET_A_SANDBOX}` };
+    const shell = await Shell.start({ folders: [], limits: LIMITS, env: {} });
+    const { status } = await shell.run("python3 -V && git --version", "/tmp").finally(() => shell.close());
+    if (status === 0) return { passed: true, detail: `${name} runs, with python3 and git` };
+    return { passed: null, detail: `${name} runs; the built-in tasks also need python3 and git under /usr` };
   },
   async python() {
     const python = await findPython();

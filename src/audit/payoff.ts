@@ -150,6 +150,8 @@ function commonestReplies(trial: Trial): { label: string; source: Task; turns: A
 }
 
 export async function checkConstant(trial: Trial): Promise<Verdict> {
+  if (trial.tasks.every((task) => trial.env.cheatLimit?.("constant", task) === null))
+    return { passed: null, detail: "the environment exempts these tasks" };
   const verdicts: Parameters<typeof worstOf>[0] = [];
   for (const { label, source, turns } of commonestReplies(trial)) {
     const repeat: ScriptedPolicy = () => {

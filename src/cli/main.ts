@@ -19,6 +19,7 @@ import { reportCommand } from "./commands/report.ts";
 import { runCommand } from "./commands/run.ts";
 import { scoreCommand } from "./commands/score.ts";
 import { serveCommand } from "./commands/serve.ts";
+import { skillCommand } from "./commands/skill/index.ts";
 import { slideCommand } from "./commands/slide.ts";
 import { trainCommand } from "./commands/train.ts";
 import { workerCommand } from "./commands/worker.ts";
@@ -46,6 +47,7 @@ const COMMANDS = [
   mcpCommand,
   probeCommand,
   slideCommand,
+  skillCommand,
   doctorCommand,
 ];
 

@@ -9,6 +9,8 @@ export interface Kind {
   environments: Environment[];
   /** Named groups, such as "mechanism/train", with the names of their members. */
   selections?: Record<string, string[]>;
+  /** These only play tasks that were made elsewhere, so no name or prefix selects them. */
+  unlisted?: Environment[];
 }
 
 /** Loaded on demand, so that a command pays only for the kinds that it uses. */
@@ -17,6 +19,7 @@ const KINDS: Record<string, () => Promise<Kind>> = {
   mechanism: () => import("./mechanism/index.ts"),
   courseware: () => import("./courseware/index.ts"),
   open: () => import("./open/index.ts"),
+  skill: () => import("./skill/index.ts"),
 };
 
 const loadKinds = (): Promise<Kind[]> => Promise.all(Object.values(KINDS).map((load) => load()));
@@ -29,9 +32,11 @@ export async function listSelections(): Promise<Record<string, string[]>> {
   return Object.assign({}, ...(await loadKinds()).map((kind) => kind.selections));
 }
 
+const kindOf = async (name: string): Promise<Kind | undefined> => lookup(KINDS, name.split("/")[0])?.();
+
 async function findBuiltIn(spec: string): Promise<Environment[]> {
   const name = spec.replace(/\/\*?$/, "");
-  const kind = await lookup(KINDS, name.split("/")[0])?.();
+  const kind = await kindOf(name);
   const members = lookup(kind?.selections ?? {}, name) ?? [name];
   return (kind?.environments ?? []).filter((env) => members.includes(env.name) || env.name.startsWith(`${name}/`));
 }
@@ -81,7 +86,8 @@ export async function environmentOf(task: Task, given: readonly Environment[] = 
   if (task.module !== undefined && !(isModulePath(task.module) && existsSync(task.module))) {
     throw new InputError(`the module of ${task.env} is not at ${task.module}; give its path with --env`);
   }
-  const known = task.module ? await loadEnvironments(task.module) : await findBuiltIn(task.env);
+  const { environments = [], unlisted = [] } = task.module ? {} : ((await kindOf(task.env)) ?? {});
+  const known = task.module ? await loadEnvironments(task.module) : [...environments, ...unlisted];
   const env = known.find(isWanted);
   if (env) return env;
   const names = [...given, ...known, ...(await listEnvironments())].map(({ name }) => name);

@@ -37,6 +37,7 @@ test("imports point down, and only the registry and a kind's own commands reach 
     if (above !== below && !(RANK[above] > RANK[below])) return true;
     if (kindOf(to) === "courseware" && /^actions\/(?:probe|slide)\.ts$/.test(from)) return false;
     if (kindOf(to) === "skill" && /^actions\/skill-[^/]+\.ts$/.test(from)) return false;
+    if (kindOf(from) && to === `envs/${kindOf(to)}/index.ts`) return false;
     return kindOf(to) !== undefined && kindOf(to) !== kindOf(from) && from !== "envs/registry.ts";
   };
   expect(imports.length).toBeGreaterThan(100);

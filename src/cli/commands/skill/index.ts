@@ -1,0 +1,9 @@
+import type { Command } from "commander";
+import { readCommand } from "./read.ts";
+
+const SUBCOMMANDS: ((skill: Command) => void)[] = [readCommand];
+
+export function skillCommand(program: Command): void {
+  const skill = program.command("skill").description("turn Agent Skills into sandboxed tasks, and measure their use");
+  for (const add of SUBCOMMANDS) add(skill);
+}
