@@ -11,6 +11,7 @@ export { type PageReport, type ProbeOptions, probe } from "./actions/probe.ts";
 export { type ReportOptions, report } from "./actions/report.ts";
 export { type RunOptions, type RunResult, run } from "./actions/run.ts";
 export { type Response, type ScoreOptions, score, scoreToRun } from "./actions/score.ts";
+export { readSkills, type SkillSummary } from "./actions/skill-read.ts";
 export { checkSlides, renderSlide, type SlideReport } from "./actions/slide.ts";
 export { type WorkerOptions, worker } from "./actions/worker.ts";
 export type { Certificate, Check } from "./audit/certificate.ts";

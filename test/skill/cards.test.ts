@@ -7,7 +7,7 @@ import { readSkills } from "../../src/actions/skill-read.ts";
 import { InputError } from "../../src/core/errors.ts";
 import { findSkills, readCard } from "../../src/envs/skill/cards/card.ts";
 import { TEMPLATES } from "../../src/envs/skill/templates/index.ts";
-import { collect, workspace } from "../support/tools.ts";
+import { collect, parseLines, workspace } from "../support/tools.ts";
 
 const DESCRIPTION = "Tune a café's SQL queries.";
 const BODY = "# Tuning\n\nRead the plan first.\n\n---\n\nThen add an index.";
@@ -212,4 +212,23 @@ test.each([
   ["Helps.", "Align the FASTQ reads to the genome.", "research/bioinformatics"],
 ])("%s %s is filed under %s", async (description, body, category) => {
   expect(await cardOf(skill({ description }, body))).toMatchObject({ category, warnings: [] });
+});
+
+test("skill read prints a line a skill, and exits with 2 on bad input", async () => {
+  const { cli } = tree({ "all/tune/SKILL.md": skill(), "all/other/SKILL.md": skill() });
+  const card = { name: "tune", description: DESCRIPTION, category: "databases/sql-databases" };
+  expect(parseLines((await cli("skill read all --json")).stdout)).toEqual([
+    { path: "all/other", ...card, warnings: saying("differs") },
+    { path: "all/tune", ...card, warnings: [] },
+  ]);
+  expect(await cli("skill read all/other")).toEqual({
+    status: 0,
+    stdout: "all/other: tune (databases/sql-databases)\n",
+    stderr: expect.stringContaining("warning: all/other: name"),
+  });
+  expect(await cli("skill read all gone")).toEqual({
+    status: 2,
+    stdout: "",
+    stderr: expect.stringContaining("gone: no such"),
+  });
 });
