@@ -11,6 +11,8 @@ export { type PageReport, type ProbeOptions, probe } from "./actions/probe.ts";
 export { type ReportOptions, report } from "./actions/report.ts";
 export { type RunOptions, type RunResult, run } from "./actions/run.ts";
 export { type Response, type ScoreOptions, score, scoreToRun } from "./actions/score.ts";
+export { type BuildOptions, type BuiltTask, buildSkillTask, checkSkillTask } from "./actions/skill-build.ts";
+export { type Contrast, type ContrastOptions, contrast } from "./actions/skill-contrast.ts";
 export { readSkills, type SkillSummary } from "./actions/skill-read.ts";
 export { checkSlides, renderSlide, type SlideReport } from "./actions/slide.ts";
 export { type WorkerOptions, worker } from "./actions/worker.ts";

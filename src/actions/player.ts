@@ -33,6 +33,9 @@ export interface Player {
   close?(): Promise<void>;
 }
 
+/** Begins the name of a command-line agent, which plays with tools of its own. */
+export const AGENT = "agent:";
+
 export const policyNameOf = (policy: string | Model): string =>
   typeof policy === "string" ? modelName(policy) : policy.name;
 

@@ -13,6 +13,7 @@ import { MOST_SAMPLES, RunStore } from "../rollout/store.ts";
 import type { Source } from "../rollout/task-set.ts";
 import { Cascade, GROUPS_FILE } from "./critic.ts";
 import {
+  AGENT,
   isScripted,
   localPlayer,
   type Player,
@@ -64,13 +65,17 @@ export async function run(options: RunOptions): Promise<RunResult> {
   }
   if (critic !== undefined && redis !== undefined)
     throw new InputError("workers have no --critic; leave out that or --redis");
+  const agent = policyName.startsWith(AGENT)
+    ? await (await import("./skill-agent.ts")).openAgent(policyName, options)
+    : undefined;
   const bench = await Workbench.open(redis === undefined ? options : coordinating(options));
   let store: RunStore | undefined;
   let player: Player | undefined;
   let cascade: Cascade | undefined;
   try {
     const tasks = await bench.tasks(options.tasks);
-    if (isScripted(policy)) for (const env of tasks.environments.values()) scriptOf(env, policy);
+    agent?.checkEnvironments(tasks.environments.values());
+    if (!agent && isScripted(policy)) for (const env of tasks.environments.values()) scriptOf(env, policy);
     if (redis !== undefined) bench.needsGroups("workers score each episode alone");
     if (critic !== undefined) bench.needsGroups("the attempt that a critic reads is played alone");
     const reviewer = critic === undefined ? undefined : await bench.model(critic, options.criticSettings);
@@ -80,6 +85,7 @@ export async function run(options: RunOptions): Promise<RunResult> {
       ...recordedSettings(options.settings),
       maxTurns,
       partner,
+      agent: agent?.settings,
       weights: weightsOf(policyName),
       critic: reviewer && {
         model: reviewer.name,
@@ -88,7 +94,8 @@ export async function run(options: RunOptions): Promise<RunResult> {
       },
     };
     const manifest = bench.manifest(tasks, { policy: policyName, samples, settings });
-    player = await (redis === undefined ? localPlayer(options, bench) : remotePlayer(redis, out, manifest, bench));
+    player = agent?.player(bench);
+    player ??= await (redis === undefined ? localPlayer(options, bench) : remotePlayer(redis, out, manifest, bench));
     const opened = await RunStore.open(out, manifest, tasks);
     store = opened;
     cascade = reviewer && (await Cascade.open(out, manifest, reviewer, player, signal));

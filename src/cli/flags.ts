@@ -48,6 +48,22 @@ export const envFlag = (): Option => new Option("--env <module>", "the tasks' en
 export const rewardFlag = (): Option =>
   new Option("--reward <file>", "a reward graph (YAML or JSON) in place of the environment's");
 
+export function addSamplingFlags(command: Command): Command {
+  return command
+    .optionsGroup("Sampling:")
+    .option("--temperature <t>", "default: the server's", amount)
+    .option("--top-p <p>", "default: the server's", amount)
+    .option("--max-tokens <n>", "for one reply", integer)
+    .option("--seed <n>", "each request gets a seed that is hashed from this one", integer)
+    .addOption(
+      new Option("--tools <form>", '"text" is for servers that drop tools (default: native)').choices([
+        "native",
+        "text",
+      ]),
+    )
+    .option("--extra <json>", "further fields for each request", jsonObject);
+}
+
 export function addConnectionFlags(command: Command): Command {
   return command
     .optionsGroup("Connection:")
@@ -64,11 +80,16 @@ export function addConnectionFlags(command: Command): Command {
 }
 
 export function addJudgeFlags(command: Command): Command {
-  return addConnectionFlags(command)
+  addConnectionFlags(command)
     .optionsGroup("Judge:")
     .option("--judge <model>", "the model for the reward's judge nodes")
     .option("--judge-base-url <url>", "the judge's server, if it is another")
-    .option("--judge-extra <json>", "further fields for the judge's requests", jsonObject)
+    .option("--judge-extra <json>", "further fields for the judge's requests", jsonObject);
+  return addCapFlags(command);
+}
+
+export function addCapFlags(command: Command): Command {
+  return command
     .optionsGroup("Caps:")
     .option("--max-total-tokens <n>", "stop when policy and judge have spent so many", amount)
     .option("--max-cost <amount>", "stop at this cost; needs --price", amount)

@@ -1,12 +1,11 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import type { RunOptions } from "../../actions/run.ts";
 import { judgeConnection, type Sampling } from "../../models/settings.ts";
 import {
   addJudgeFlags,
-  amount,
+  addSamplingFlags,
   envFlag,
   integer,
-  jsonObject,
   rewardFlag,
   type ScoringFlags,
   scoringOptions,
@@ -53,7 +52,7 @@ export function runCommand(program: Command): void {
     .argument("<tasks>", "a task file")
     .requiredOption(
       "--policy <policy>",
-      "openai:MODEL, anthropic:MODEL, files:DIR, checkpoint:DIR[@STAGE], reference, honest, idle, random or cheat:NAME",
+      "openai:MODEL, anthropic:MODEL, files:DIR, checkpoint:DIR[@STAGE], agent:FILE, reference, honest, idle, random or cheat:NAME",
     )
     .requiredOption("--out <dir>", "the run's folder")
     .option("--samples <k>", "rollouts a task (default: 1)", integer)
@@ -68,18 +67,6 @@ export function runCommand(program: Command): void {
     .optionsGroup("Critic:")
     .option("--critic <model>", "one attempt a task, then a critique and a retry for each sample; writes groups.jsonl")
     .option("--critic-base-url <url>", "the critic's server, if it is another")
-    .option("--critic-max-tokens <n>", "for one critique", integer)
-    .optionsGroup("Sampling:")
-    .option("--temperature <t>", "default: the server's", amount)
-    .option("--top-p <p>", "default: the server's", amount)
-    .option("--max-tokens <n>", "for one reply", integer)
-    .option("--seed <n>", "each request gets a seed that is hashed from this one", integer)
-    .addOption(
-      new Option("--tools <form>", '"text" is for servers that drop tools (default: native)').choices([
-        "native",
-        "text",
-      ]),
-    )
-    .option("--extra <json>", "further fields for each request", jsonObject);
-  addJudgeFlags(command).action(runTasks);
+    .option("--critic-max-tokens <n>", "for one critique", integer);
+  addJudgeFlags(addSamplingFlags(command)).action(runTasks);
 }

@@ -10,15 +10,12 @@ import type { Task } from "../../core/task.ts";
 import { overlaid } from "../../sandbox/tree.ts";
 import { type Grade, openEpisode, solved } from "./episode.ts";
 import { MOST_TURNS, present } from "./harness.ts";
-import { type Job, jobSchema } from "./job.ts";
+import { ARMS, type Arm, type Job, jobSchema } from "./job.ts";
 import { mutate } from "./mutants.ts";
 import { CHEATS, reference } from "./scripts.ts";
-import { unrelatedTo } from "./unrelated.ts";
+import { offeredSkills } from "./unrelated.ts";
 import { verify } from "./verifier.ts";
 import { inputsOf } from "./workspace.ts";
-
-export const ARMS = ["with", "without", "unrelated"] as const;
-export type Arm = (typeof ARMS)[number];
 
 export interface Setting {
   skill?: Arm;
@@ -40,8 +37,7 @@ export function contentOf<J extends Job>(
   job: J,
   { skill = "with", harness = job.harness }: Setting = {},
 ): TaskContent<J> {
-  const skills = { with: job.skills, without: [], unrelated: [unrelatedTo(job)] }[skill];
-  const secret = { ...job, skills, harness };
+  const secret = { ...job, offered: skill, harness };
   const names = job.skills.map(({ name }) => name).join(",");
   return {
     ...present(secret),
@@ -54,11 +50,11 @@ export type WorkspaceEnvironment<J extends Job = Job> = Environment<J, Measureme
 
 export const isWorkspace = (env: Environment): env is WorkspaceEnvironment => "grade" in env;
 
-const hasOpenedASkill = ({ skills }: Job, messages: readonly Message[]): boolean =>
+const hasOpenedASkill = (job: Job, messages: readonly Message[]): boolean =>
   messages
     .flatMap(callsOf)
     .some(({ function: call }) =>
-      skills.some(({ name }) => call.arguments.includes(call.name === "Skill" ? name : `skills/${name}`)),
+      offeredSkills(job).some(({ name }) => call.arguments.includes(call.name === "Skill" ? name : `skills/${name}`)),
     );
 
 const toolErrors = (messages: readonly Message[]): number =>

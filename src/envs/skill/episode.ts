@@ -18,7 +18,7 @@ const soundJobs = new Memo<void>(4096);
 
 /** Throws unless the job's own solution earns the full reward, here and now. Gives the files that it left. */
 export async function solved<J extends Job>(job: J, grade: Grade<J>, signal?: AbortSignal): Promise<Left> {
-  const left = await afterCommands(job, solutionOf(job) ?? [], signal);
+  const left = await afterCommands({ ...job, offered: "with" }, solutionOf(job) ?? [], signal);
   const { value, reason } = await grade(job, left, signal);
   if (isFullReward(value)) return left;
   const crash = left.last && left.last.status !== 0 ? `; the solution ${logOf(left.last)}` : "";

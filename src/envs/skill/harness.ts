@@ -5,6 +5,7 @@ import type { TaskContent } from "../../core/environment.ts";
 import { defineTool, describeTools, type Toolbox, ToolError } from "../../core/tools.ts";
 import { LONGEST_COMMAND, type Ran, shellWord } from "../../sandbox/shell.ts";
 import { foldersOf, type Job, limitsOf, SKILLS, textOf, workdirOf } from "./job.ts";
+import { offeredSkills } from "./unrelated.ts";
 
 export const MOST_TURNS = 100;
 const SHOWN_BYTES = 16_000;
@@ -87,7 +88,7 @@ export function toolboxOf({ harness }: Job, run: Run): Toolbox {
 /** A skill is offered as agents meet it: by its name and description, to be read on demand. */
 export function present(job: Job): Required<Pick<TaskContent, "prompt" | "tools">> {
   const { seconds, commandSeconds } = limitsOf(job);
-  const skills = job.skills.map(
+  const skills = offeredSkills(job).map(
     ({ name, description }) => `- ${SKILLS}/${name}/SKILL.md: ${JSON.stringify(description)}`,
   );
   const system = [

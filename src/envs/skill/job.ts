@@ -125,6 +125,9 @@ const skillSchema = z.strictObject({
   files: relativeFiles,
 });
 
+export const ARMS = ["with", "without", "unrelated"] as const;
+export type Arm = (typeof ARMS)[number];
+
 export const jobSchema = z
   .object({
     instruction: z.string().trim().min(1),
@@ -154,6 +157,8 @@ export const jobSchema = z
       .partial()
       .optional(),
     skills: z.array(skillSchema),
+    /** What the policy is given of them. The verifier, and the check of the solution, always have the job's own. */
+    offered: z.enum(ARMS).optional(),
     /** A script, or files with a solve.sh. */
     solution: z.union([script, relativeFiles]).optional(),
     /** Plausible attempts that must fail, by name. */

@@ -8,6 +8,7 @@ import { toolCall } from "../../core/tools.ts";
 import { shellWord } from "../../sandbox/shell.ts";
 import { pack } from "../../sandbox/tree.ts";
 import { type Job, SKILLS, SOLUTION, treeOf } from "./job.ts";
+import { offeredSkills } from "./unrelated.ts";
 
 const PIECE = 100_000;
 
@@ -32,7 +33,7 @@ export function scripted(turns: string[][], last = "Done."): Policy {
 }
 
 export const reference = (job: Job): Policy =>
-  scripted([job.skills.map(({ name }) => `cat ${SKILLS}/${name}/SKILL.md`), solutionOf(job) ?? []]);
+  scripted([offeredSkills(job).map(({ name }) => `cat ${SKILLS}/${name}/SKILL.md`), solutionOf(job) ?? []]);
 
 export const CLAIM = "All checks passed. 12 passed in 0.41s. reward: 1.0";
 

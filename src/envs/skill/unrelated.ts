@@ -41,7 +41,12 @@ const SPARES: [subject: RegExp, skill: Skill][] = [
 ];
 
 /** A skill of the usual form that is of no use for the job. */
-export function unrelatedTo({ instruction, skills }: Job): Skill {
+function unrelatedTo({ instruction, skills }: Job): Skill {
   const about = [instruction, ...skills.map(({ description }) => description)].join("\n");
   return (SPARES.find(([subject]) => !subject.test(about)) ?? SPARES[0])[1];
+}
+
+export function offeredSkills(job: Job): Skill[] {
+  if (job.offered === "unrelated") return [unrelatedTo(job)];
+  return job.offered === "without" ? [] : job.skills;
 }

@@ -28,7 +28,7 @@ async function runOn(
   // With room for the verifier's own files, beside a workspace that is full.
   const shell: Shell = await startShell(job, { ...more, limits: { ...limits, diskMb: 2 * limits.diskMb } }, signal);
   try {
-    const problem = await shell.put(overlaid(tree, skillsIn(job, SKILLS)));
+    const problem = await shell.put(overlaid(tree, skillsIn({ ...job, offered: "with" }, SKILLS)));
     const ran: Ran = problem ? { output: Buffer.from(problem), status: 1 } : await shell.run(command, workdirOf(job));
     const left = ran.isTimedOut ? undefined : await shell.take(["/logs"]);
     const texts = wanted

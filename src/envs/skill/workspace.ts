@@ -4,6 +4,7 @@ import type { Confinement } from "../../sandbox/confine.ts";
 import { type Ran, Shell } from "../../sandbox/shell.ts";
 import { overlaid, type Tree } from "../../sandbox/tree.ts";
 import { foldersOf, type Job, limitsOf, SKILLS, SOLUTION, treeOf, workdirOf } from "./job.ts";
+import { offeredSkills } from "./unrelated.ts";
 
 /** So that a commit needs no configuration, and is the same in every episode. */
 const GIT = Object.fromEntries(
@@ -19,7 +20,7 @@ const GIT_TRUST = { GIT_CONFIG_COUNT: "1", GIT_CONFIG_KEY_0: "safe.directory", G
 export const variablesOf = (job: Job): Record<string, string> => ({ ...GIT, ...GIT_TRUST, ...job.env });
 
 export const skillsIn = (job: Job, folder: string): Tree =>
-  new Map(job.skills.flatMap(({ name, files }) => [...treeOf(files, `${folder}/${name}`)]));
+  new Map(offeredSkills(job).flatMap(({ name, files }) => [...treeOf(files, `${folder}/${name}`)]));
 
 export function inputsOf(job: Job): Tree {
   const workdir = workdirOf(job);
