@@ -1,8 +1,22 @@
+import apiReference from "./api-reference.ts";
 import datasetSplit from "./dataset-split.ts";
 import ledgerReconciliation from "./ledger-reconciliation.ts";
+import listEndpoint from "./list-endpoint.ts";
+import recipeScaling from "./recipe-scaling.ts";
+import releaseCut from "./release-cut.ts";
 import sqlMigration from "./sql-migration.ts";
 import subtitleRetiming from "./subtitle-retiming.ts";
 import tokenReplay from "./token-replay.ts";
 
 /** One for each of the 12 categories. */
-export const BUILT_IN = [datasetSplit, ledgerReconciliation, sqlMigration, subtitleRetiming, tokenReplay];
+export const BUILT_IN = [
+  apiReference,
+  datasetSplit,
+  ledgerReconciliation,
+  listEndpoint,
+  recipeScaling,
+  releaseCut,
+  sqlMigration,
+  subtitleRetiming,
+  tokenReplay,
+];
