@@ -4,6 +4,7 @@ import { breathe } from "../core/concurrency.ts";
 import { InputError, unknownChoice } from "../core/errors.ts";
 import type { Task } from "../core/task.ts";
 import { writeWhole } from "../core/write.ts";
+import { checkIsFree, writeTree } from "../export/folder.ts";
 import { RUN_FORMATS, type RunFormat, TASK_FORMATS, type TaskFormat } from "../export/formats.ts";
 import { type Group, readGroups } from "../export/groups.ts";
 import { type RunChoices, runTable } from "../export/runs.ts";
@@ -13,6 +14,7 @@ import { csvLines, jsonLines } from "../export/text.ts";
 import { Spool } from "../rollout/spool.ts";
 import { FILES, isRun } from "../rollout/stored-run.ts";
 import type { Source } from "../rollout/task-set.ts";
+import { fileEntry } from "../sandbox/tree.ts";
 
 export type ExportOptions = RunChoices & {
   /** A path, whose ending `.parquet` asks for Parquet; or a function that takes the text piece by piece. */
@@ -72,6 +74,8 @@ type Writer = (columns: Columns, rows: Iterable<Row>) => Iterable<string> | Asyn
 
 async function writerOf({ format, out }: ExportOptions): Promise<Writer> {
   const ending = typeof out === "string" ? extname(out).toLowerCase() : "";
+  if (format === "atif" && [".parquet", ".csv", ".json"].includes(ending))
+    throw new InputError("--format atif gives many trajectories; --out is a folder, or ends in .jsonl");
   if (ending === ".parquet") return (await import("../export/parquet.ts")).parquetChunks;
   if (format === "csv") return ending === ".jsonl" ? jsonLines : csvLines;
   if (ending === ".csv")
@@ -106,6 +110,8 @@ export async function exportData(options: ExportOptions): Promise<ExportResult> 
   checkChoices(options);
   checkPaths(options);
   const write = await writerOf(options);
+  const isFolder = options.format === "atif" && typeof out === "string" && extname(out).toLowerCase() !== ".jsonl";
+  if (isFolder) checkIsFree(out);
   const result: ExportResult = { rows: 0 };
   const table = tableOf(options, result);
   const rows = new Spool<Row>();
@@ -120,7 +126,12 @@ export async function exportData(options: ExportOptions): Promise<ExportResult> 
       rows.push(wellFormed(row) as Row);
       await breathe(signal);
     }
-    if (typeof out === "string") await writeWhole(out, chunks());
+    if (isFolder) {
+      for (const row of rows) {
+        writeTree(out, new Map([[`/${row.trajectory_id}.json`, fileEntry(`${JSON.stringify(row, null, 2)}\n`)]]));
+        await breathe(signal);
+      }
+    } else if (typeof out === "string") await writeWhole(out, chunks());
     else for await (const chunk of chunks()) await out(chunk);
     return { ...result, rows: rows.length };
   } finally {

@@ -2,6 +2,7 @@ import type { Message } from "../core/messages.ts";
 import { type Rollout, TOLERANCE } from "../core/rollout.ts";
 import { inText } from "../models/text-tools.ts";
 import { turnsOf } from "../rollout/episode.ts";
+import { atif } from "./atif.ts";
 import type { RunFormat } from "./formats.ts";
 import type { Group } from "./groups.ts";
 import { type Columns, PLAIN_MESSAGES, type Row, type Table } from "./table.ts";
@@ -61,7 +62,7 @@ const SOURCE: Columns = { tools: "string", task: "string", env: "string", reward
 function sft({ minReward = 1, tools }: RunChoices): Layout {
   const form = transcriptForm(tools);
   return {
-    columns: { messages: form.type, ...SOURCE, reward: "float" },
+    columns: { messages: form.type, ...SOURCE, reward: "float", policy: "string", tags: "string" },
     rows: (group) =>
       candidates(group)
         .filter((rollout) => isWorthCopying(rollout, minReward))
@@ -72,6 +73,8 @@ function sft({ minReward = 1, tools }: RunChoices): Layout {
           env: group.task.env,
           reward_version: rollout.rewardVersion,
           reward: rollout.reward,
+          policy: rollout.policy,
+          tags: JSON.stringify(group.task.tags ?? {}),
         })),
   };
 }
@@ -156,7 +159,7 @@ function csv(): Layout {
 }
 
 export function runTable(format: RunFormat, groups: AsyncIterable<Group>, choices: RunChoices): Table {
-  const layout = { sft, dpo, csv }[format](choices);
+  const layout = { sft, dpo, csv, atif }[format](choices);
   async function* rows(): AsyncGenerator<Row> {
     for await (const group of groups) yield* layout.rows(group);
   }

@@ -11,34 +11,47 @@ const WHY_EMPTY: Record<string, string> = {
   sft: "no whole rollout reaches --min-reward, which is 1 unless given",
   dpo: "no task has two scored rollouts that make a pair; run with more --samples, or export several runs together",
   csv: "there are no rollouts yet",
+  atif: "there are no rollouts yet",
 };
+
+/** The formats that can be a folder, and what it holds. */
+const NOUNS: Record<string, string> = { atif: "rollout" };
 
 async function exportFiles(inputs: string[], flags: Flags): Promise<void> {
   const { exportData } = await import("../../actions/export.ts");
   const file = flags.out === "-" ? undefined : flags.out;
-  const signal = stopOnInterrupt(file ? `interrupted; ${file} is as it was` : "interrupted");
+  const isWhole = file && !NOUNS[flags.format];
+  const signal = stopOnInterrupt(isWhole ? `interrupted; ${file} is as it was` : "interrupted");
   const result = await exportData({ ...flags, inputs, out: file ?? write, signal });
   const { rows, scored, unscored } = result;
   if (rows === 0) warn(`the export is empty: ${WHY_EMPTY[flags.format]}`);
   if (unscored) {
-    warn(`${counted(unscored, "unscored rollout")} ${flags.format === "csv" ? "with an empty reward" : "left out"}`);
+    warn(
+      `${counted(unscored, "unscored rollout")} ${["csv", "atif"].includes(flags.format) ? "with an empty reward" : "left out"}`,
+    );
   }
   if (!file) return;
   if (flags.json) await printJson({ out: file, ...result });
-  else tell(`Wrote ${counted(rows, "row")} to ${file}${scored ? `, from ${counted(scored, "scored rollout")}` : ""}.`);
+  else
+    tell(
+      `Wrote ${counted(rows, NOUNS[flags.format] ?? "row")} to ${file}${scored && isWhole ? `, from ${counted(scored, "scored rollout")}` : ""}.`,
+    );
 }
 
 export function exportCommand(program: Command): void {
   program
     .command("export")
-    .description("write tasks for a trainer, or runs as examples, pairs or a table")
+    .description("write tasks for a trainer, or runs as examples, pairs, a table or trajectories")
     .argument("<input...>", "task files, or the folders of runs")
     .addOption(
       new Option("--format <format>", "the first four are for tasks, the others for runs")
         .choices([...TASK_FORMATS, ...RUN_FORMATS])
         .makeOptionMandatory(),
     )
-    .option("--out <file>", "a name that ends in .parquet gives Parquet (default: standard output)")
+    .option(
+      "--out <file>",
+      "a name that ends in .parquet gives Parquet; atif takes a folder or a .jsonl (default: standard output)",
+    )
     .option("--min-reward <r>", "of an sft example (default: 1), or of a pair's chosen side (default: 0)", amount)
     .option("--min-gap <r>", "between the rewards of a dpo pair (default: any)", amount)
     .addOption(
