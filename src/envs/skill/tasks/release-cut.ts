@@ -1,6 +1,5 @@
 import { range } from "../../../core/lists.ts";
 import type { Rng } from "../../../core/rng.ts";
-import { shellWord } from "../../../sandbox/shell.ts";
 import { skillOf } from "../unrelated.ts";
 import { builtIn } from "./define.ts";
 import { casesOf, type Drawn, dateOf, linesOf, scriptsOf } from "./parts.ts";
@@ -48,6 +47,25 @@ git status --porcelain -- VERSION CHANGELOG.md NEXT.md
 git for-each-ref --points-at HEAD --format='%(refname) %(objecttype) %(contents:subject)' refs/tags
 git tag --merged HEAD^`;
 
+const FIRST = "feat(cli): start the project (#1)";
+
+/** One import for all the commits: every episode runs this, and a process for each would be slow. */
+function setupOf(last: string, commits: string[][]): string {
+  const data = (text: string): string => `data ${text.length + 1}\n${text}\n`;
+  const stream = commits.map(
+    (message, at) => `commit refs/heads/main
+committer Agent <agent@example.com> 1767225600 +0000
+${data(message.join("\n\n"))}${at === 0 ? `from v${last}\n` : ""}M 644 inline BUILD\n${data(`${at + 2}`)}`,
+  );
+  return `git init -q -b main --template=
+git add .
+git commit -qm '${FIRST}'
+git tag v${last}
+git -c fastimport.unpackLimit=0 fast-import --quiet <<'STREAM'
+${stream.join("")}STREAM
+git reset -q --hard`;
+}
+
 function draw(rng: Rng, level: number): Drawn {
   const [major, minor] = [rng.int(1, 9), 2 * rng.int(0, 9)];
   const [last, date, isMajor] = [`${major}.${minor}.${rng.int(0, 9)}`, dateOf(rng.int(1, 250)), rng.chance(0.3)];
@@ -77,9 +95,6 @@ function draw(rng: Rng, level: number): Drawn {
     `This release is mostly about ${rng.pick(THINGS)}.`,
     "Earlier changes were not recorded.",
   ];
-  const commit = (message: string[]): string =>
-    `git commit -q ${message.map((part) => `-m ${shellWord(part)}`).join(" ")}`;
-  const first = "feat(cli): start the project (#1)";
   const lastHeading = `${last} (${dateOf(-rng.int(1, 200))})`;
   return {
     instruction: `Cut the next release of the project in this repository. \`PLAN.md\` has its date.
@@ -91,10 +106,7 @@ Put the new version in \`VERSION\`, add the release to \`CHANGELOG.md\`, commit,
       "CHANGELOG.md": `# Changelog\n\n## ${lastHeading}\n\n${history}\n`,
       "NEXT.md": `${highlight}\n`,
     },
-    setup: linesOf([
-      `git init -q -b main --template= && git add . && ${commit([first])} && git tag v${last}`,
-      ...commits.map((message, at) => `echo step_${at} >>steps.txt && git add . && ${commit(message)}`),
-    ]),
+    setup: setupOf(last, commits),
     edits: ["VERSION", "CHANGELOG.md", "NEXT.md"],
     checks: [
       { type: "file", path: "VERSION", equals: version },
@@ -119,7 +131,7 @@ Put the new version in \`VERSION\`, add the release to \`CHANGELOG.md\`, commit,
           "refs/heads/main",
           `release: ${version}`,
           ...commits.map(([subject]) => subject).reverse(),
-          first,
+          FIRST,
           "M\tCHANGELOG.md\nD\tNEXT.md\nM\tVERSION",
           `refs/tags/v${version} tag ${changes.length} changes`,
           `v${last}`,

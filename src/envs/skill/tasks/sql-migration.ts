@@ -111,7 +111,7 @@ function draw(rng: Rng, level: number): Drawn {
   ].sort(([[a]], [[b]]) => ascending(`${a}`, `${b}`));
   const output = [...tables.flat(), [`ux_${parent}__${email}`, email], [number]];
   return {
-    instruction: `\`${migration}\` failed on production, and was rolled back. Mend it in place. It has to make \`${parent}.${email}\` unique, leave no row of \`${child}\` that refers to a missing ${owner}, and store \`${child}.${money}\` as whole cents.
+    instruction: `The migration in \`migrations/\` failed on production, and was rolled back. Mend it in place. It has to make \`${parent}.${email}\` unique, leave no row of \`${child}\` that refers to a missing ${owner}, and store \`${child}.${money}\` as whole cents.
 
 \`schema.sql\` is the schema before the migration, and \`sample.sql\` has a few rows to try it on. It will be applied to the production data with \`executescript\` of Python's \`sqlite3\`, with foreign keys off. Leave the other files as they are.`,
     files: {
