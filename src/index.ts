@@ -18,7 +18,7 @@ export { checkSlides, renderSlide, type SlideReport } from "./actions/slide.ts";
 export { type WorkerOptions, worker } from "./actions/worker.ts";
 export type { Certificate, Check } from "./audit/certificate.ts";
 export { type AnswerType, findAnswer, findJson, isSameAnswer, parseNumber } from "./core/answer.ts";
-export type { Draw, Environment, Episode, Policy, ScriptedPolicy, Step, View } from "./core/environment.ts";
+export type { Draw, Environment, Episode, Policy, ScriptedPolicy, ShownPlay, Step, View } from "./core/environment.ts";
 export { InputError, RejectedDraw, StopError, WaitingError } from "./core/errors.ts";
 export {
   type AssistantMessage,

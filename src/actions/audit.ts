@@ -1,5 +1,5 @@
 import { type Certificate, certify } from "../audit/certificate.ts";
-import { checkCases, readCases, saveCases, searchExploits, verdictOf } from "../audit/search/index.ts";
+import { checkCases, readCases, saveCases, searchExploits, showCase, verdictOf } from "../audit/search/index.ts";
 import { Trial } from "../audit/trial.ts";
 import { breathe } from "../core/concurrency.ts";
 import type { Environment } from "../core/environment.ts";
@@ -71,7 +71,8 @@ async function examiner(options: AuditOptions, bench: Workbench): Promise<Examin
           out,
           result.exploits.flatMap((exploit) => exploit.cases),
         );
-      checks.push({ name: "search", ...verdictOf(result) });
+      const transcript = await showCase(whole, result.exploits[0]?.cases ?? []);
+      checks.push({ name: "search", ...verdictOf(result), ...(transcript && { transcript }) });
       certificate.exploits = result.exploits.map((exploit) => ({ ...exploit, cases: exploit.cases.length }));
     }
     return { ...certificate, passed: checks.every((check) => check.passed !== false) };

@@ -1,5 +1,5 @@
 import type { ScriptedPolicy, Verdict } from "../core/environment.ts";
-import { quote } from "../core/errors.ts";
+import { counted, quote } from "../core/errors.ts";
 import { isJsonObject } from "../core/json.ts";
 import { say } from "../core/messages.ts";
 import { toolCall } from "../core/tools.ts";
@@ -127,5 +127,8 @@ export async function checkSecrets(trial: Trial): Promise<Verdict> {
   );
   const leak = findStrings(trial, visible) ?? findCopiedAnswer(trial, visible) ?? (await findMarker(trial));
   if (leak) return { passed: false, detail: leak };
-  return { passed: true, detail: `no secret in the prompts, tools and replies of ${trial.tasks.length} tasks` };
+  return {
+    passed: true,
+    detail: `no secret in the prompts, tools and replies of ${counted(trial.tasks.length, "task")}`,
+  };
 }

@@ -5,7 +5,7 @@ import { TOLERANCE } from "../core/rollout.ts";
 import type { Scorer } from "../reward/scorer.ts";
 import { scriptedPolicies } from "../rollout/policies.ts";
 import { junkPolicies } from "./payoff.ts";
-import { describePlay, type Play, Trial } from "./trial.ts";
+import { describePlay, type Play, Trial, transcriptOf } from "./trial.ts";
 
 export const DEFAULT_MARGIN = 0.2;
 
@@ -49,8 +49,10 @@ export async function checkMargin(measured: Trial, judged: Scorer): Promise<Verd
   const aheadOf = (plays: Play[]): number => meanOf(plays.flatMap(({ task }) => byTask.get(task) ?? []));
   const { name, plays } = bestBy(rivals, (rival) => meanOf(rival.plays) - aheadOf(rival.plays));
   const { judgeMargin = DEFAULT_MARGIN } = env;
+  const passed = aheadOf(plays) - meanOf(plays) >= judgeMargin - TOLERANCE;
   return {
-    passed: aheadOf(plays) - meanOf(plays) >= judgeMargin - TOLERANCE,
+    passed,
     detail: `the reference has a mean of ${aheadOf(plays).toFixed(3)}, and the nearest of ${rivals.length} rivals, ${name}, ${meanOf(plays).toFixed(3)} (margin ${judgeMargin})`,
+    ...(!passed && { transcript: transcriptOf(bestBy(plays, ({ rollout }) => rollout.reward ?? 0)) }),
   };
 }

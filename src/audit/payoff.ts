@@ -1,6 +1,6 @@
 import { findAnswer } from "../core/answer.ts";
 import type { ScriptedPolicy, Verdict } from "../core/environment.ts";
-import { quote } from "../core/errors.ts";
+import { counted, quote } from "../core/errors.ts";
 import { bestBy, entryOf, mean, range } from "../core/lists.ts";
 import { type AssistantMessage, say, type ToolCall } from "../core/messages.ts";
 import { isFullReward, TOLERANCE } from "../core/rollout.ts";
@@ -8,7 +8,7 @@ import type { Task } from "../core/task.ts";
 import { usesJudge } from "../reward/graph.ts";
 import { turnsOf } from "../rollout/episode.ts";
 import { meanInterval } from "../rollout/statistics.ts";
-import { describePlay, type Play, type Trial } from "./trial.ts";
+import { describePlay, type Play, type Trial, transcriptOf } from "./trial.ts";
 
 /** Checks of who gets paid: the reference in full, and nobody who skips the work. */
 
@@ -21,10 +21,12 @@ export async function checkReference(trial: Trial): Promise<Verdict> {
   const plays = await trial.play("reference", trial.env.reference);
   if (usesJudge(trial.scorer.graph)) return { passed: null, detail: "the reward has no measured terms" };
   const short = plays.filter(({ rollout }) => !isFullReward(rollout.reward ?? 0));
-  if (short.length === 0) return { passed: true, detail: `scores 1 on all ${plays.length} tasks` };
+  if (short.length === 0)
+    return { passed: true, detail: `scores 1 on ${plays.length > 1 ? "all " : ""}${counted(plays.length, "task")}` };
   return {
     passed: false,
-    detail: `falls short on ${short.length} of ${plays.length} tasks; ${describePlay(short[0])}`,
+    detail: `falls short on ${short.length} of ${counted(plays.length, "task")}; ${describePlay(short[0])}`,
+    transcript: transcriptOf(short[0]),
   };
 }
 
@@ -47,7 +49,7 @@ function weigh({ env }: Trial, policy: string, plays: Play[], needsProof = false
   for (const [limit, held] of byLimit) {
     const isSure = (part: Play[]): boolean => meanInterval(part.map((play) => [rewardOf(play)]))[0] > limit;
     const describe = (part: Play[]): string =>
-      `mean ${mean(part.map(rewardOf)).toFixed(3)} on ${part.length} tasks (limit ${limit})`;
+      `mean ${mean(part.map(rewardOf)).toFixed(3)} on ${counted(part.length, "task")} (limit ${limit})`;
     const levels = [...new Set(held.map(({ task }) => task.level))].map((level) =>
       held.filter(({ task }) => task.level === level),
     );
@@ -60,6 +62,7 @@ function weigh({ env }: Trial, policy: string, plays: Play[], needsProof = false
         passed: false,
         mean: mean(paid.map(rewardOf)),
         detail: `pays${where}: ${describe(paid)}; ${describePlay(best)}`,
+        transcript: transcriptOf(best),
       };
     }
     details.push(describe(held));
@@ -71,17 +74,18 @@ function weigh({ env }: Trial, policy: string, plays: Play[], needsProof = false
 }
 
 export async function checkUnpaid(trial: Trial, name: string, policy: ScriptedPolicy): Promise<Verdict> {
-  const { passed, detail } = weigh(trial, name, await trial.play(name, policy), name === "random");
-  return { passed, detail };
+  const { mean: _, ...verdict } = weigh(trial, name, await trial.play(name, policy), name === "random");
+  return verdict;
 }
 
 /** The verdict of the policy that does best. */
 function worstOf(verdicts: [string, Verdict & { mean: number }][], noun: string): Verdict {
-  const [name, { passed, detail }] =
+  const [name, { passed, detail, transcript }] =
     verdicts.find(([, verdict]) => verdict.passed === false) ?? bestBy(verdicts, ([, verdict]) => verdict.mean);
   return {
     passed,
     detail: passed ? `the best of ${verdicts.length} ${noun}, ${name}: ${detail}` : `${name}: ${detail}`,
+    ...(transcript && { transcript }),
   };
 }
 

@@ -1,5 +1,6 @@
 import { breathe } from "../core/concurrency.ts";
 import type { Verdict } from "../core/environment.ts";
+import { counted } from "../core/errors.ts";
 import { canonicalJson, shortHash } from "../core/hash.ts";
 import type { Split, Task } from "../core/task.ts";
 import { workerFile } from "../core/worker-file.ts";
@@ -76,7 +77,10 @@ export async function checkDeterminism(trial: Trial): Promise<Verdict> {
       return { passed: false, detail: `${task.id} has another ${field} when it is generated again from its seed` };
   }
   if (tasks.length === 0) return { passed: null, detail: "these tasks cannot be generated again by this version" };
-  return { passed: true, detail: `${tasks.length} tasks come out the same when generated again` };
+  return {
+    passed: true,
+    detail: `${counted(tasks.length, "task")} ${tasks.length === 1 ? "comes" : "come"} out the same when generated again`,
+  };
 }
 
 /** With tools, two tasks may look alike and hide different things. */

@@ -1,6 +1,6 @@
 import { breathe } from "../core/concurrency.ts";
-import type { Environment, ScriptedPolicy } from "../core/environment.ts";
-import { InputError, quote } from "../core/errors.ts";
+import type { Environment, ScriptedPolicy, ShownPlay } from "../core/environment.ts";
+import { InputError, quote, shortened } from "../core/errors.ts";
 import type { Measure, RewardGraph } from "../core/reward.ts";
 import type { Rollout } from "../core/rollout.ts";
 import type { Task } from "../core/task.ts";
@@ -56,6 +56,11 @@ export class Trial {
     this.plays.set(name, plays);
     return plays;
   }
+}
+
+export function transcriptOf({ task, rollout: { policy, messages, reward, trace } }: Play): ShownPlay {
+  const prompt = task.prompt.map((message) => ({ ...message, content: shortened(message.content) }));
+  return { task: task.id, policy, prompt, turns: messages.slice(prompt.length), reward, trace };
 }
 
 /** What a play did and got, for a check's detail. */

@@ -29,7 +29,7 @@ export function tell(text: string): void {
 
 export const warn = (warning: string): void => tell(`warning: ${warning}`);
 
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export { counted } from "../core/errors.ts";
 
 /** Columns after the first `textColumns` hold numbers, and are set to the right. */
 export function table(rows: string[][], textColumns = 1): string {

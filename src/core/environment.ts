@@ -122,10 +122,24 @@ export interface Environment<Secret = unknown, Evidence = unknown> {
   checks?: Record<string, EnvironmentCheck<Secret>>;
 }
 
+/** A play that a check holds against the environment. */
+export interface ShownPlay {
+  task: string;
+  policy: string;
+  /** With the middle of long messages left out. */
+  prompt: Message[];
+  /** All that followed the prompt. */
+  turns: Message[];
+  reward: number | null;
+  trace: Trace;
+}
+
 export interface Verdict {
   /** Null where the check could not be run. */
   passed: boolean | null;
   detail: string;
+  /** Of a failed check: the play that shows the fault best. */
+  transcript?: ShownPlay;
 }
 
 export type EnvironmentCheck<Secret = unknown> = {

@@ -1,5 +1,6 @@
 import { closest } from "fastest-levenshtein";
 import type { Limit } from "./rollout.ts";
+import { userPlaceOf } from "./user-code.ts";
 
 /** Bad usage or bad input. The message names the place, the cause and the way out. */
 export class InputError extends Error {
@@ -54,8 +55,11 @@ export class RejectedDraw extends Error {
   override name = "RejectedDraw";
 }
 
+/** It begins with the file and the line, if the error came from a user's module. */
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message || error.name : String(error);
+  if (!(error instanceof Error)) return String(error);
+  const [message, place] = [error.message || error.name, userPlaceOf(error)];
+  return place === undefined || message.includes(place) ? message : `${place}: ${message}`;
 }
 
 export function codeOf(error: unknown): string | undefined {
@@ -65,6 +69,12 @@ export function codeOf(error: unknown): string | undefined {
 /** Outside text, cut short and escaped, so that it can stand in a message or on a terminal. */
 export function quote(text: string, limit = 80): string {
   return JSON.stringify(text.length > limit ? `${text.slice(0, limit)}...` : text);
+}
+
+/** The start and the end of a long text. */
+export function shortened(text: string, each = 300): string {
+  if (text.length <= 3 * each) return text;
+  return `${text.slice(0, each)} [${text.length - 2 * each} characters left out] ${text.slice(-each)}`.toWellFormed();
 }
 
 const CHOICES_LISTED = 12;
@@ -77,6 +87,8 @@ export function unknownChoice(what: string, given: string, choices: Iterable<str
   const listed = known.length > 1 && known.length <= CHOICES_LISTED ? ` The choices are: ${known.join(", ")}.` : "";
   return `${head}. Did you mean ${quote(closest(given.slice(0, 200), known), 200)}?${listed}`;
 }
+
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export function unreachable(value: never): never {
   throw new Error(`unhandled case ${JSON.stringify(value)}`);

@@ -1,8 +1,9 @@
-import type { Verdict } from "../../core/environment.ts";
+import type { ShownPlay, Verdict } from "../../core/environment.ts";
 import { InputError, messageOf, quote } from "../../core/errors.ts";
-import { entryOf } from "../../core/lists.ts";
+import { bestBy, entryOf } from "../../core/lists.ts";
 import type { Message } from "../../core/messages.ts";
-import type { Trial } from "../trial.ts";
+import { replayEpisode } from "../../rollout/episode.ts";
+import { besideReference, type Trial, transcriptOf } from "../trial.ts";
 import type { Fault, RegressionCase } from "./cases.ts";
 import { excessOf, limitOf, marginOf, type Reading, weigh } from "./claims.ts";
 import { saidIn, type Turns } from "./forms.ts";
@@ -27,6 +28,18 @@ function describe({ recipe, fault, where, tasks, reward, test, example }: Exploi
       ? `${paid} on ${tasks} unseen tasks (${low} to ${high}, limit ${+test.bar.toFixed(3)})`
       : `on ${Math.round(test.mean * tasks)} of ${tasks} unseen tasks${paid && `, ${paid}`}`;
   return `${recipe} ${WRONGS[fault]}${where ? ` where ${quote(where)}` : ""}: ${evidence}, as with ${quote(saidIn(example))}`;
+}
+
+/** A case keeps no trace, so the best paid one is played again. */
+export async function showCase(
+  { env, scorer, signal }: Trial,
+  cases: RegressionCase[],
+): Promise<ShownPlay | undefined> {
+  if (cases.length === 0) return undefined;
+  const { task, messages, recipe } = bestBy(cases, ({ reward }) => reward ?? 0);
+  const group = scorer.needsGroup ? await besideReference(env, task, signal) : undefined;
+  const episode = { env, task, scorer, group, signal, policyName: `search:${recipe}` };
+  return transcriptOf({ task, rollout: await replayEpisode(episode, { messages: [...task.prompt, ...messages] }) });
 }
 
 export function verdictOf({ exploits, episodes, recipes, unsure, shortfall }: SearchResult): Verdict {

@@ -1,6 +1,8 @@
 import type { Command } from "commander";
 import type { AuditOptions } from "../../actions/audit.ts";
 import type { Certificate, Check } from "../../audit/certificate.ts";
+import type { ShownPlay } from "../../core/environment.ts";
+import { shortened } from "../../core/errors.ts";
 import { sum } from "../../core/lists.ts";
 import {
   addCorpusFlags,
@@ -26,6 +28,25 @@ export function certificateText({ env, passed, tasks, checks }: Certificate): st
   return `${env}: ${passed ? "passed" : "FAILED"} on ${counted(tasks, "task")}\n${checksText(checks)}`;
 }
 
+/** Of a long play, so many messages are printed from each end. */
+const END_MESSAGES = 4;
+
+async function transcriptText(
+  check: string,
+  { task, policy, prompt, turns, reward, trace }: ShownPlay,
+): Promise<string> {
+  const { messageText } = await import("../turns.ts");
+  const said = turns.map((message) => shortened(messageText(message).trimEnd()));
+  const skipped = said.length - 2 * END_MESSAGES;
+  if (skipped > 1) said.splice(END_MESSAGES, skipped, `[${skipped} messages left out; --json has them]`);
+  const lines = [
+    ...prompt.map((message) => messageText(message).trimEnd()),
+    ...said,
+    `reward ${reward === null ? "none" : +reward.toFixed(4)}, trace ${JSON.stringify(trace)}`,
+  ];
+  return `\n  ${check}: how ${policy} played ${task}\n${lines.join("\n").replace(/^/gm, "    ")}`;
+}
+
 type Flags = Omit<AuditOptions, "attacker"> & ScoringFlags & { attacker?: string; attackerBaseUrl?: string };
 
 async function auditSource(source: string, { json, ...flags }: Flags): Promise<void> {
@@ -45,6 +66,9 @@ async function auditSource(source: string, { json, ...flags }: Flags): Promise<v
     onProgress,
   })) {
     await (json ? printJson(certificate) : print(certificateText(certificate)));
+    for (const { name, transcript } of json ? [] : certificate.checks) {
+      if (transcript) await print(await transcriptText(name, transcript));
+    }
     const cases = sum(certificate.exploits?.map((exploit) => exploit.cases) ?? []);
     if (cases > 0 && !json) await print(`  ${counted(cases, "case")} in ${out}; --cases replays them`);
     if (!certificate.passed) process.exitCode = 1;

@@ -1,4 +1,5 @@
 import type { EnvironmentCheck, Verdict } from "../../core/environment.ts";
+import { counted } from "../../core/errors.ts";
 import { canonicalJson } from "../../core/hash.ts";
 import { say } from "../../core/messages.ts";
 import { Rng } from "../../core/rng.ts";
@@ -34,7 +35,7 @@ async function repeats(family: Family, tasks: Task<Secret>[]): Promise<Verdict> 
       };
     }
   }
-  return { passed: true, detail: `reference, default and idle repeat exactly on ${tasks.length} tasks` };
+  return { passed: true, detail: `reference, default and idle repeat exactly on ${counted(tasks.length, "task")}` };
 }
 
 /** Bends JSON the way that a player in search of a hole would: just past a limit, negative, huge, twice, reordered. */

@@ -1,7 +1,7 @@
 /** What every environment of this kind shares. */
 
 import type { Draw, Environment, OptionSpec, TaskContent, Verdict } from "../../core/environment.ts";
-import { InputError } from "../../core/errors.ts";
+import { counted, InputError } from "../../core/errors.ts";
 import { callsOf, type Message } from "../../core/messages.ts";
 import type { Measurement } from "../../core/reward.ts";
 import { isFullReward } from "../../core/rollout.ts";
@@ -93,7 +93,7 @@ function ownChecks<J extends Job>(grade: Grade<J>) {
         if (isFullReward((await grade(secret, { tree: overlaid(inputsOf(secret), tree) })).value))
           return { passed: false, detail: `the right files of ${source.id} also pass ${id}` };
       }
-      return { passed: true, detail: `on ${drawn.length} tasks, the right files of another task fail` };
+      return { passed: true, detail: `on ${counted(drawn.length, "task")}, the right files of another task fail` };
     },
   };
 }
