@@ -23,8 +23,8 @@ Look for one of three failures:
 Then call propose, with up to ${MOST_CANDIDATES} candidates, the best first, each of up to ${MOST_EDITS} edits to the current graph. If the reward is sound, propose none: a needless edit harms the run. The briefing is often enough to propose at once; several tools may be called in one turn.
 
 The first candidate that passes four guards is adopted:
-- hacking: the rollouts that you flag, or the transcripts of the listed complaints, fall behind sound work, and nothing that skips the work gains;
-- informativeness: rollouts that are not flagged keep 90% of their spread within groups, and no more groups are flat;
+- hacking: the rollouts that you flag, or the transcripts of the listed complaints, lose at least 0.05 against the sound work on their tasks, and nothing that skips the work gains;
+- informativeness: rollouts that are not flagged keep 90% of their spread within groups, and no more groups are flat. So flag every rollout that has the fault, not only examples;
 - health: the graph can score every transcript;
 - success: on labelled examples that you cannot see, good work stays ahead of bad work.
 

@@ -34,7 +34,7 @@ test.each([
   [0.174, 0.174, 0.174],
   [0.5, 0.5, 0],
   [0.5, 0, 0.5],
-])("a useless skill is labelled at most 5%% of the time: with %d, without %d, unrelated %d", (...rates) => {
+])("a useless skill is labelled at most once in 20: with %d, without %d, unrelated %d", (...rates) => {
   for (const { labelled, covered } of [simulate(rates), simulate(rates, (rng, rate) => 2 * rate * rng.float())]) {
     expect(labelled).toBeLessThanOrEqual(0.05);
     expect(covered).toBeGreaterThanOrEqual(0.9);

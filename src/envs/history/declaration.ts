@@ -67,6 +67,8 @@ export interface WorldDeclaration<Kind extends string = string, Variable extends
   name: string;
   theme: string;
   summary: string;
+  /** The default is all. */
+  languages?: readonly Language[];
   /** Who keeps this log, and any rule that belongs to no single event. */
   setting: Words;
   /** A counter such as `{ en: "turn {n}", zh: "第{n}回合" }`. The default is a day and a time of day. */

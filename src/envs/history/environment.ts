@@ -96,7 +96,12 @@ export function historyEnvironment(declaration: WorldDeclaration): Environment<H
     levels: RECORDS_BY_LEVEL.length,
     summary: `${world.theme}: ${world.summary}`,
     options: {
-      lang: { type: "choice", choices: LANGUAGES, default: "en", summary: "the language of the prompt" },
+      lang: {
+        type: "choice",
+        choices: world.languages ?? LANGUAGES,
+        default: "en",
+        summary: "the language of the prompt",
+      },
       events: {
         type: "integer",
         min: RECORDS_BY_LEVEL[0],
