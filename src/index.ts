@@ -15,6 +15,7 @@ export { type BuildOptions, type BuiltTask, buildSkillTask, checkSkillTask } fro
 export { type Contrast, type ContrastOptions, contrast } from "./actions/skill-contrast.ts";
 export { readSkills, type SkillSummary } from "./actions/skill-read.ts";
 export { checkSlides, renderSlide, type SlideReport } from "./actions/slide.ts";
+export { type SkinOptions, type SynthOptions, type SynthResult, synthSkins, synthWorlds } from "./actions/synth.ts";
 export { type WorkerOptions, worker } from "./actions/worker.ts";
 export type { Certificate, Check } from "./audit/certificate.ts";
 export { type AnswerType, findAnswer, findJson, isSameAnswer, parseNumber } from "./core/answer.ts";

@@ -8,8 +8,9 @@ import { readText } from "../core/jsonl.ts";
 import { checkInteger, parseAt } from "../core/schema.ts";
 import { FORMAT } from "../core/task.ts";
 import { writeWhole } from "../core/write.ts";
+import { readYaml } from "../core/yaml.ts";
 import type { Source } from "../rollout/task-set.ts";
-import { readYaml, type ScoringOptions, Workbench } from "./workbench.ts";
+import { type ScoringOptions, Workbench } from "./workbench.ts";
 
 export interface CalibrateOptions extends Omit<ScoringOptions, "env" | "reward"> {
   /** Graded replies, or preference pairs. */

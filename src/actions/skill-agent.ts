@@ -3,12 +3,13 @@ import { dirname, resolve } from "node:path";
 import type { Environment } from "../core/environment.ts";
 import { InputError } from "../core/errors.ts";
 import { parseAt } from "../core/schema.ts";
+import { readYaml } from "../core/yaml.ts";
 import { agentEpisode, agentSchema } from "../envs/skill/agent.ts";
 import { isWorkspace, type WorkspaceEnvironment } from "../envs/skill/environment.ts";
 import { runEpisode } from "../rollout/episode.ts";
 import { AGENT, type Player } from "./player.ts";
 import type { RunOptions } from "./run.ts";
-import { readYaml, type Workbench } from "./workbench.ts";
+import type { Workbench } from "./workbench.ts";
 
 /** The policy `agent:FILE`. */
 export async function openAgent(policy: string, options: RunOptions) {

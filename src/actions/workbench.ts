@@ -1,15 +1,14 @@
-import { z } from "zod";
 import type { OnProgress } from "../core/concurrency.ts";
 import type { Environment } from "../core/environment.ts";
-import { InputError, messageOf, WaitingError } from "../core/errors.ts";
-import { assistantSchema, parseStored } from "../core/formats.ts";
-import { readText } from "../core/jsonl.ts";
+import { InputError, WaitingError } from "../core/errors.ts";
+import { assistantSchema } from "../core/formats.ts";
 import { entryOf } from "../core/lists.ts";
 import type { Model } from "../core/model.ts";
 import type { RewardGraph } from "../core/reward.ts";
 import { parseAt } from "../core/schema.ts";
 import { FORMAT, type Task } from "../core/task.ts";
 import { VERSION } from "../core/version.ts";
+import { readYaml } from "../core/yaml.ts";
 import { type EnvironmentSource, environmentOf, environmentsFrom } from "../envs/registry.ts";
 import { Budget, type Caps, type Ledger } from "../models/budget.ts";
 import { createModel, modelName } from "../models/model.ts";
@@ -31,18 +30,6 @@ export interface ScoringOptions extends Caps {
   signal?: AbortSignal;
   onProgress?: OnProgress;
   onWarning?(warning: string): void;
-}
-
-export async function readYaml(path: string): Promise<unknown> {
-  const { parse } = await import("yaml");
-  const text = await readText(path);
-  let value: unknown;
-  try {
-    value = parse(text);
-  } catch (error) {
-    throw new InputError(`${path}: ${messageOf(error).split("\n")[0].replace(/:$/, "")}`);
-  }
-  return parseStored({ place: path, value }, z.unknown());
 }
 
 /** The settings that a run records. A field that looks like a key is left out. */

@@ -33,7 +33,8 @@ const MOST_DEATHS = 5;
 /** Never the module or the server that a task names: whoever can write to the queue could name any. */
 async function permittedEnvironment(task: Task, given: readonly Environment[]): Promise<Environment> {
   const isGiven = given.some(({ name }) => name === task.env);
-  if (isGiven || (task.module === undefined && (await isBuiltIn(task.env)))) return environmentOf(task, given);
+  if (isGiven || task.source || (task.module === undefined && (await isBuiltIn(task.env))))
+    return environmentOf(task, given);
   throw new StopError(`${quote(task.env)} is not built in; start every worker with an --env that gives it`);
 }
 

@@ -21,6 +21,7 @@ import { scoreCommand } from "./commands/score.ts";
 import { serveCommand } from "./commands/serve.ts";
 import { skillCommand } from "./commands/skill/index.ts";
 import { slideCommand } from "./commands/slide.ts";
+import { synthCommand } from "./commands/synth.ts";
 import { trainCommand } from "./commands/train.ts";
 import { workerCommand } from "./commands/worker.ts";
 import { interruption } from "./interrupt.ts";
@@ -48,6 +49,7 @@ const COMMANDS = [
   probeCommand,
   slideCommand,
   skillCommand,
+  synthCommand,
   doctorCommand,
 ];
 

@@ -75,6 +75,8 @@ export interface Environment<Secret = unknown, Evidence = unknown> {
   summary: string;
   /** Set by the loader for an environment that is not built in. */
   module?: string;
+  /** For one that a model wrote: all of it, as data. It goes into each task. */
+  source?: object;
   options?: Record<string, OptionSpec>;
   /** Throws `RejectedDraw` to turn a draw down. */
   generate(draw: Draw): TaskContent<Secret> | Promise<TaskContent<Secret>>;

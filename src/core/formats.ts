@@ -75,6 +75,7 @@ const taskSchema: z.ZodType<Task> = z.looseObject({
   env: z.string().min(1),
   envVersion: z.int().min(1),
   module: z.string().optional(),
+  source: z.looseObject({}).optional(),
   seed: z.int(),
   index: count.optional(),
   level: z.int().min(1),

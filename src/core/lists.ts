@@ -35,3 +35,6 @@ export function bestBy<T>(items: readonly T[], score: (item: T) => number): T {
   const scores = items.map(score);
   return items[scores.reduce((best, value, index) => (value > scores[best] ? index : best), 0)];
 }
+
+export const mapValues = <From, To>(record: Record<string, From>, change: (value: From) => To): Record<string, To> =>
+  Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]));

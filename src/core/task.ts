@@ -16,6 +16,8 @@ export interface Task<Secret = unknown> {
   envVersion: number;
   /** The file, or `openenv:URL`, of an environment that is not built in. */
   module?: string;
+  /** A world or skin that a model wrote, whole. */
+  source?: object;
   seed: number;
   /** With the environment, seed, level, split and options, this rebuilds the task. */
   index?: number;

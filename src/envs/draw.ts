@@ -26,7 +26,17 @@ export async function drawTask<Secret>(env: Environment<Secret>, coordinates: Co
   const turn = index + digest([seed, split]).readUInt16LE(0);
   const files = Object.keys(options).filter((key) => env.options?.[key]?.type === "file");
   const contents = await Promise.all(files.map((key) => hashOfFile(String(options[key]))));
-  const hash = shortHash([env.name, env.version, seed, level, split, index, options, ...contents]);
+  const hash = shortHash([
+    env.name,
+    env.version,
+    seed,
+    level,
+    split,
+    index,
+    options,
+    ...contents,
+    ...(env.source ? [env.source] : []),
+  ]);
   const id = `${env.name.replace(/[^\w.]+/g, "-")}-${hash}`;
   let reason = "";
   for (let attempt = 0; attempt < MAX_DRAWS; attempt++) {
@@ -34,7 +44,7 @@ export async function drawTask<Secret>(env: Environment<Secret>, coordinates: Co
     try {
       const { prompt, tools = [], tags, secret } = await env.generate({ rng, level, split, options, turn });
       const origin = { env: env.name, envVersion: env.version, module: env.module, seed, index, level, split, options };
-      return { format: FORMAT, id, ...origin, tags, prompt, tools, secret };
+      return { format: FORMAT, id, ...origin, tags, prompt, tools, secret, ...(env.source && { source: env.source }) };
     } catch (error) {
       if (!(error instanceof RejectedDraw)) throw error;
       reason = error.message;

@@ -3,6 +3,8 @@ import type { Environment } from "../core/environment.ts";
 import { InputError, unknownChoice } from "../core/errors.ts";
 import { lookup } from "../core/lists.ts";
 import type { Task } from "../core/task.ts";
+import { readYaml } from "../core/yaml.ts";
+import { isWrittenPath, writtenEnvironment } from "./written.ts";
 
 /** What the index of an environment kind exports. */
 export interface Kind {
@@ -44,7 +46,7 @@ async function findBuiltIn(spec: string): Promise<Environment[]> {
 const isServer = (spec: string): boolean => spec.startsWith("openenv:");
 
 export function isModulePath(spec: string): boolean {
-  return !isServer(spec) && /\.[cm]?[jt]s$/.test(spec);
+  return !isServer(spec) && (/\.[cm]?[jt]s$/.test(spec) || isWrittenPath(spec));
 }
 
 export async function isBuiltIn(spec: string): Promise<boolean> {
@@ -53,6 +55,7 @@ export async function isBuiltIn(spec: string): Promise<boolean> {
 
 async function find(spec: string): Promise<Environment[]> {
   if (isServer(spec)) return [await (await import("./openenv/index.ts")).connect(spec)];
+  if (isWrittenPath(spec)) return [await writtenEnvironment(spec, await readYaml(spec))];
   return isModulePath(spec) ? (await import("./module.ts")).loadModule(spec) : findBuiltIn(spec);
 }
 
@@ -80,6 +83,7 @@ export async function environmentsFrom(source: EnvironmentSource): Promise<reado
 
 /** The environment that made a task: one of those given, else that of the task's module, else a built-in one. */
 export async function environmentOf(task: Task, given: readonly Environment[] = []): Promise<Environment> {
+  if (task.source) return writtenEnvironment("source", task.source);
   const isWanted = ({ name }: Environment): boolean => name === task.env;
   if (given.some(isWanted)) return given.find(isWanted) as Environment;
   if (task.module && isServer(task.module)) return (await import("./openenv/index.ts")).environmentOfTask(task);

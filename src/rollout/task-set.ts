@@ -2,6 +2,7 @@ import { breathe } from "../core/concurrency.ts";
 import type { Environment } from "../core/environment.ts";
 import { InputError, messageOf, quote, unknownChoice } from "../core/errors.ts";
 import { parseTask } from "../core/formats.ts";
+import { canonicalJson } from "../core/hash.ts";
 import { type Entry, readJsonLines } from "../core/jsonl.ts";
 import type { Task } from "../core/task.ts";
 import { Spool } from "./spool.ts";
@@ -56,6 +57,8 @@ export class TaskSet {
         `made by version ${task.envVersion} of ${env.name}, and this is version ${env.version}; upgrade it`,
       );
     }
+    if (task.source && canonicalJson(task.source) !== canonicalJson(env.source))
+      throw new Error(`an earlier task has another version of ${task.env}; give each version its own name or file`);
     env.checkSecret?.(task.secret);
     this.environments.set(task.env, env);
     this.#indexes.set(task.id, this.spool.length);

@@ -67,7 +67,7 @@ const WORKER_FILE = workerFile("sandbox/script-worker");
 // So large that the engine's own stack limit, which is the same on every machine, comes first.
 const THREAD_STACK_MB = 256;
 
-let engine: object | undefined;
+let engine: WebAssembly.Module | undefined;
 const idle: Worker[] = [];
 const waiting = new Set<() => void>();
 let freeSlots = Math.min(4, availableParallelism());
@@ -120,16 +120,17 @@ async function takeSlot(signal?: AbortSignal): Promise<void> {
 }
 
 /** Held by this thread, so that V8's optimised code outlives the workers: cold, it is several times slower. */
-function compileEngine(): object {
+export function quickJsEngine(): WebAssembly.Module {
+  if (engine) return engine;
   const library = createRequire(import.meta.url).resolve("quickjs-emscripten");
   const file = createRequire(library).resolve("@jitl/quickjs-wasmfile-release-sync/wasm");
-  return new WebAssembly.Module(readFileSync(file));
+  engine = new WebAssembly.Module(readFileSync(file));
+  return engine;
 }
 
 function startWorker(): Worker {
-  engine ??= compileEngine();
   const resourceLimits = { stackSizeMb: THREAD_STACK_MB };
-  const worker = new Worker(WORKER_FILE, { workerData: engine, execArgv: [], env: {}, resourceLimits });
+  const worker = new Worker(WORKER_FILE, { workerData: quickJsEngine(), execArgv: [], env: {}, resourceLimits });
   // An error between jobs must neither end the process nor leave a dead worker in the pool.
   return worker.on("error", () => {
     if (idle.includes(worker)) idle.splice(idle.indexOf(worker), 1);

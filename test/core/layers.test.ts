@@ -14,6 +14,7 @@ const RANK = {
   calibrate: 4,
   export: 4,
   evolve: 4.5,
+  synth: 4.5,
   actions: 5,
   train: 6,
   serve: 6,
@@ -37,6 +38,7 @@ test("imports point down, and only the registry and a kind's own commands reach 
     if (above !== below && !(RANK[above] > RANK[below])) return true;
     if (kindOf(to) === "courseware" && /^actions\/(?:probe|slide)\.ts$/.test(from)) return false;
     if (kindOf(to) === "skill" && /^actions\/skill-[^/]+\.ts$/.test(from)) return false;
+    if (/^(?:synth\/|envs\/written\.ts$)/.test(from)) return false;
     if (kindOf(from) && to === `envs/${kindOf(to)}/index.ts`) return false;
     return kindOf(to) !== undefined && kindOf(to) !== kindOf(from) && from !== "envs/registry.ts";
   };

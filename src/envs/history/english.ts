@@ -1,5 +1,6 @@
 /** Lets a world be written in English alone, with plain strings in place of pairs. */
 
+import { mapValues } from "../../core/lists.ts";
 import type {
   EventDeclaration,
   FieldDeclaration,
@@ -38,9 +39,6 @@ export type EnglishWorld<Kind extends string = string, Variable extends string =
 
 /** English stands in for Chinese, which is then never offered. */
 export const twice = <Text>(text: Text): Record<Language, Text> => ({ en: text, zh: text });
-
-export const mapValues = <From, To>(record: Record<string, From>, change: (value: From) => To): Record<string, To> =>
-  Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]));
 
 export function inEnglish<Kind extends string, Variable extends string, Memory = undefined>(
   declaration: EnglishWorld<Kind, Variable, Memory>,

@@ -34,10 +34,10 @@ export interface GameEpisode {
   evidence(ending?: Ending): Evidence;
 }
 
-export function openEpisode(family: Family, game: Game, signal?: AbortSignal): GameEpisode {
+export function openEpisode(family: Family, game: Game, signal?: AbortSignal, toolsOf = toolboxOf): GameEpisode {
   const session = new Session(family, game);
   const { left, evidence } = session;
-  const { free, paid } = toolboxOf(session, signal);
+  const { free, paid } = toolsOf(session, signal);
   const toolbox = { ...free, ...paid };
 
   // Each call is paid for before the next runs, so many calls in one turn buy nothing.

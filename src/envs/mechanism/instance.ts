@@ -2,7 +2,7 @@ import { z } from "zod";
 import { InputError } from "../../core/errors.ts";
 import type { Rng } from "../../core/rng.ts";
 import { parseAt } from "../../core/schema.ts";
-import { DOMAINS } from "./domains.ts";
+import { DOMAINS, type Domain } from "./domains.ts";
 import type { Family, Params, Row } from "./family.ts";
 import { LARGEST } from "./fields.ts";
 
@@ -20,6 +20,8 @@ export const FORMS = ["written", "informed", "agentic"] as const;
 export interface Game extends Instance {
   form: (typeof FORMS)[number];
   domain: string;
+  /** A written skin's, in place of the domain's. */
+  words?: Domain;
   code: boolean;
   /** Without it, moves are tool calls. */
   style?: "terse";
@@ -76,6 +78,7 @@ const secretSchema = z
   .object({
     form: z.enum(FORMS),
     domain: z.enum(Object.keys(DOMAINS)),
+    words: z.record(z.string(), z.string()).optional(),
     code: z.boolean(),
     style: z.literal("terse").optional(),
     params: z.unknown(),

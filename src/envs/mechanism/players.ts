@@ -32,13 +32,13 @@ export const callFor = ({ tools }: Skin, step: unknown, id: string) =>
 
 /** The planner's decisions, as a player writes them. */
 export async function stepsOf(family: Family, game: Game, planner: Planner): Promise<unknown[]> {
-  const { showDecision } = skinOf(family, game.domain, game.params.items.length);
+  const { showDecision } = skinOf(family, game.words ?? game.domain, game.params.items.length);
   return playOut(family, game.params, await planner(family, game)).plan.map(showDecision);
 }
 
 export function turnsFor(family: Family, game: Game, steps: unknown[]): AssistantMessage[] {
   if (game.form === "written") return [writtenAnswer(steps)];
-  const skin = skinOf(family, game.domain, game.params.items.length);
+  const skin = skinOf(family, game.words ?? game.domain, game.params.items.length);
   return steps.map((step, index) => ({ ...say(""), tool_calls: [callFor(skin, step, `call_${index + 1}`)] }));
 }
 

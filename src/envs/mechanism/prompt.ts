@@ -6,7 +6,11 @@ import { Session } from "./session.ts";
 import { pairs, rowLine, statusLine, usageOf } from "./terse.ts";
 import { toolboxOf } from "./toolbox.ts";
 
-const bullets = (lines: (string | false)[]): string => lines.flatMap((line) => (line ? [`- ${line}`] : [])).join("\n");
+export const bullets = (lines: (string | false)[]): string =>
+  lines.flatMap((line) => (line ? [`- ${line}`] : [])).join("\n");
+
+export const SCORING =
+  "Your score runs from 0, for the result of a simple rule of thumb or a worse one, to 1, for the best result that is possible with every true figure known. Names in backticks are columns of the rows, or terms that hold for all.";
 
 const asClause = (sentence: string): string => sentence[0].toLowerCase() + sentence.slice(1);
 
@@ -16,7 +20,7 @@ function dataSection({ data }: Session): string {
   return `## Data\nEvery figure here is exact.\n\`\`\`json\n${json}\n\`\`\``;
 }
 
-function estimateError({ family, game }: Session): string {
+export function estimateError({ family, game }: Session): string {
   if (family.prior) return "only the middle of the range";
   if (game.ownPosted) return "only a posted estimate, and may be far off";
   return "only a posted estimate: each figure is the true one times a random factor from 0.5 to 1.5, rounded";
@@ -84,7 +88,7 @@ export function present(family: Family, game: Game): Pick<Required<TaskContent>,
   const { words, ids } = session.skin;
   const opening = [
     `You run ${words.setting}, and have to decide about ${ids.names.length} ${words.items}. Make the result as high as you can: it is what the rules say you earn, less what they say you pay. Money is in ${words.money}.`,
-    "Your score runs from 0, for the result of a simple rule of thumb or a worse one, to 1, for the best result that is possible with every true figure known. Names in backticks are columns of the rows, or terms that hold for all.",
+    SCORING,
     `## Rules\n${bullets(session.text.rules)}`,
   ];
   if (game.style)

@@ -28,7 +28,7 @@ export class Session {
   constructor(family: Family, game: Game) {
     this.family = family;
     this.game = game;
-    this.skin = skinOf(family, game.domain, game.params.items.length);
+    this.skin = skinOf(family, game.words ?? game.domain, game.params.items.length);
     this.text = family.text(this.skin.words, game.form === "agentic");
     this.left = { ...budgetOf(family, game), freeCalls: FREE_CALLS };
     this.state = family.start(game.params);

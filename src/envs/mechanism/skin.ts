@@ -13,8 +13,8 @@ export interface Words extends Domain {
 const plural = (noun: string): string => `${noun.replace(/([^aeiou])y$/, "$1ie").replace(/(sh|ch|s|x)$/, "$1e")}s`;
 const snake = (text: string): string => text.replaceAll(" ", "_");
 
-export function wordsOf(family: Family, domain: string): Words {
-  const words = DOMAINS[domain];
+export function wordsOf(family: Family, domain: string | Domain): Words {
+  const words = typeof domain === "string" ? DOMAINS[domain] : domain;
   const item = words[family.role];
   return { ...words, item, items: plural(item), goods: plural(words.good), periods: plural(words.period) };
 }
@@ -57,7 +57,7 @@ export type Ids = ReturnType<typeof idCodecs>;
 const renamed = (value: unknown, from: string, to: string): object =>
   Object.fromEntries(Object.entries(value as object).map(([key, entry]) => [key === from ? to : key, entry]));
 
-function dress(family: Family, domain: string, count: number) {
+function dress(family: Family, domain: string | Domain, count: number) {
   const words = wordsOf(family, domain);
   const ids = idCodecs(range(count).map((index) => `${words.item.replaceAll(" ", "-")}-${index + 1}`));
   const decision = family.decision(ids);
@@ -80,5 +80,5 @@ export type Skin = ReturnType<typeof dress>;
 const skins = new Map<string, Skin>();
 
 /** Kept, since building the schemas takes longer than playing an episode. */
-export const skinOf = (family: Family, domain: string, count: number): Skin =>
-  entryOf(skins, `${family.name} ${domain} ${count}`, () => dress(family, domain, count));
+export const skinOf = (family: Family, domain: string | Domain, count: number): Skin =>
+  entryOf(skins, `${family.name} ${JSON.stringify(domain)} ${count}`, () => dress(family, domain, count));

@@ -2,12 +2,13 @@
 
 import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import { parse, stringify } from "yaml";
+import { stringify } from "yaml";
 import { z } from "zod";
-import { InputError, messageOf } from "../../../core/errors.ts";
+import { InputError } from "../../../core/errors.ts";
 import { readText } from "../../../core/jsonl.ts";
 import { parseAt } from "../../../core/schema.ts";
 import { writeWhole } from "../../../core/write.ts";
+import { readYaml } from "../../../core/yaml.ts";
 import { fileEntry } from "../../../sandbox/tree.ts";
 import type { Card } from "../cards/card.ts";
 import { checkSchema, type Files, type Job, jobSchema, relativeFiles, type Skill, storedOf, treeOf } from "../job.ts";
@@ -107,12 +108,7 @@ export async function readDraft(folder: string): Promise<Draft> {
   const odd = paths.find((path) => !lstatSync(path).isFile());
   if (odd) throw new InputError(`${odd} is no plain file; make links in ${TEXTS.setup}`);
   draft.inputs = readFiles(inputs, paths.map((path) => relative(inputs, path)).sort());
-  const text = await readText(checks);
-  try {
-    draft.checks = parse(text);
-  } catch (error) {
-    throw new InputError(`${checks}: ${messageOf(error).split("\n")[0].replace(/:$/, "")}`);
-  }
+  draft.checks = await readYaml(checks);
   return parseAt(folder, draftSchema, draft);
 }
 

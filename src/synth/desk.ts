@@ -1,0 +1,209 @@
+/** Where drafts are asked for and judged. Every reply and verdict is kept, so that an interrupted batch pays for none twice. */
+
+import { existsSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { stringify } from "yaml";
+import { z } from "zod";
+import { findJson } from "../core/answer.ts";
+import { isInterruption, messageOf, WaitingError } from "../core/errors.ts";
+import { parseStored } from "../core/formats.ts";
+import { shortHash } from "../core/hash.ts";
+import { readText } from "../core/jsonl.ts";
+import { lockFolder } from "../core/lock.ts";
+import { addUsage, type Message, noUsage, type Reply, say, type Usage } from "../core/messages.ts";
+import type { Model } from "../core/model.ts";
+import { FORMAT } from "../core/task.ts";
+import { VERSION } from "../core/version.ts";
+import { writeError, writeWhole } from "../core/write.ts";
+import { Journal } from "../rollout/journal.ts";
+
+const JOURNAL = "synth.jsonl";
+const lineSchema = z.object({ format: z.int(), key: z.string(), value: z.unknown() });
+
+export interface Synthesis {
+  name: string;
+  /** `failed` is the input's or the provider's fault, and says nothing of the model. */
+  outcome: "admitted" | "rejected" | "waiting" | "failed";
+  tries: number;
+  /** The admitted file. */
+  file?: string;
+  domain?: string;
+  /** Why each try was turned down, or the work failed. */
+  reasons: string[];
+  usage: Usage;
+}
+
+/** The fault of the user's input, which no further try can mend. */
+export class Hopeless extends Error {}
+
+export interface Commission {
+  name: string;
+  /** `ask` is for further requests, which are kept and counted like the drafts. */
+  brief(ask: Ask): Promise<Message[]>;
+  /** Gives the file, or throws what is wrong with the draft. */
+  admit(draft: unknown, ask: Ask): Promise<{ file: object; domain: string }>;
+}
+
+export type Ask = (messages: Message[]) => Promise<string>;
+
+export function jsonIn(reply: string): unknown {
+  const json = findJson(reply);
+  if (json === undefined) throw new Error("the reply holds no whole JSON object");
+  return json;
+}
+
+export const asking = (orders: string, material: object): Message[] => [
+  { role: "system", content: orders },
+  { role: "user", content: JSON.stringify(material) },
+];
+
+/** With every fault at once, since each further try is paid for. */
+export function parseDraft<Draft>(schema: z.ZodType<Draft>, draft: unknown): Draft {
+  const parsed = schema.safeParse(draft);
+  if (!parsed.success) throw new Error(z.prettifyError(parsed.error));
+  return parsed.data;
+}
+
+/** A name that is safe as a file's. */
+export const slugOf = (text: string): string =>
+  text
+    .toLowerCase()
+    .normalize("NFKD")
+    .match(/[a-z0-9]+/g)
+    ?.join("-")
+    .slice(0, 50) ?? shortHash(text, 8);
+
+/** A request that failed, which is no fault of the draft in hand. */
+class Unanswered extends Error {}
+
+export class Desk {
+  readonly #kept = new Map<string, unknown>();
+
+  private constructor(
+    readonly folder: string,
+    readonly model: Model,
+    readonly journal: Journal,
+    readonly unlock: () => void,
+    readonly signal?: AbortSignal,
+  ) {}
+
+  static async open(folder: string, model: Model, signal?: AbortSignal): Promise<Desk> {
+    try {
+      mkdirSync(folder, { recursive: true });
+    } catch (error) {
+      throw writeError(folder, error);
+    }
+    const unlock = await lockFolder(folder);
+    try {
+      const desk = new Desk(folder, model, new Journal(join(folder, JOURNAL)), unlock, signal);
+      await desk.journal.recover((entry) => {
+        const { key, value } = parseStored(entry, lineSchema);
+        desk.#kept.set(key, value);
+      });
+      return desk;
+    } catch (error) {
+      unlock();
+      throw error;
+    }
+  }
+
+  /** A folder of replies does not say whose they are, and its path is nobody's business. */
+  get author(): string {
+    return this.model.name.startsWith("files:") ? "a model" : this.model.name;
+  }
+
+  async #once<Value>(about: unknown[], work: () => Promise<Value>): Promise<Value> {
+    const key = shortHash(about, 24);
+    if (this.#kept.has(key)) return this.#kept.get(key) as Value;
+    const value = await work();
+    this.journal.append(`${JSON.stringify({ format: FORMAT, key, value })}\n`);
+    this.#kept.set(key, value);
+    return value;
+  }
+
+  async #ask(messages: Message[], key: string, usage: Usage): Promise<string> {
+    const { model, signal } = this;
+    const reply = await this.#once(
+      ["reply", model.name, key, messages],
+      async (): Promise<Pick<Reply, "content" | "usage" | "truncated">> => {
+        try {
+          const { content, usage, truncated } = await model.complete({ messages, tools: [], key, signal });
+          return { content, usage, truncated };
+        } catch (error) {
+          throw isInterruption(error) || signal?.aborted
+            ? new Unanswered("", { cause: error })
+            : new Unanswered(messageOf(error));
+        }
+      },
+    );
+    addUsage(usage, reply.usage);
+    return reply.content;
+  }
+
+  /** Never over a file that is there: its user may have edited it. */
+  async write(name: string, content: object): Promise<string> {
+    const path = join(this.folder, name);
+    const text = stringify(content, { lineWidth: 0, aliasDuplicateObjects: false });
+    await this.#once(["written", name, text], async () => {
+      if (existsSync(path) && (await readText(path)) !== text)
+        throw new Hopeless(`${path} exists; move it, and run the same command again`);
+      return true;
+    });
+    if (!existsSync(path)) await writeWhole(path, [text]);
+    return path;
+  }
+
+  async #judge(commission: Commission, reply: string, key: string) {
+    const usage = noUsage();
+    try {
+      return { usage, ...(await commission.admit(jsonIn(reply), (messages) => this.#ask(messages, key, usage))) };
+    } catch (error) {
+      if (error instanceof Unanswered || error instanceof Hopeless || this.signal?.aborted) throw error;
+      return { usage, reason: messageOf(error).slice(0, 6000) };
+    }
+  }
+
+  /** Asks, and sends each failure back with its evidence, until a draft is admitted or the tries are spent. */
+  async fulfil(commission: Commission, tries: number): Promise<Synthesis> {
+    const { name } = commission;
+    const result: Synthesis = { name, outcome: "rejected", tries: 0, reasons: [], usage: noUsage() };
+    try {
+      const brief = await commission.brief((messages) => this.#ask(messages, name, result.usage));
+      for (let repair: Message[] = []; result.tries < tries; ) {
+        const key = `${name} ${result.tries}`;
+        const reply = await this.#ask([...brief, ...repair], key, result.usage);
+        result.tries++;
+        const verdict = await this.#once(["verdict", VERSION, key, brief, reply], () =>
+          this.#judge(commission, reply, key),
+        );
+        addUsage(result.usage, verdict.usage);
+        if ("file" in verdict)
+          return {
+            ...result,
+            outcome: "admitted",
+            domain: verdict.domain,
+            file: await this.write(`${name}.yaml`, verdict.file),
+          };
+        result.reasons.push(verdict.reason);
+        repair = [
+          say(reply),
+          {
+            role: "user",
+            content: `That was not admitted: ${verdict.reason}\n\nMend it, and reply with the whole JSON object again.`,
+          },
+        ];
+      }
+      return result;
+    } catch (error) {
+      if (error instanceof Unanswered && error.cause instanceof WaitingError) return { ...result, outcome: "waiting" };
+      if (error instanceof Unanswered && error.cause) throw error.cause;
+      if (!(error instanceof Unanswered || error instanceof Hopeless)) throw error;
+      return { ...result, outcome: "failed", reasons: [...result.reasons, error.message] };
+    }
+  }
+
+  close(): void {
+    this.journal.close();
+    this.unlock();
+  }
+}
