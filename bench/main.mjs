@@ -16,6 +16,7 @@ const BENCHMARKS = [
   "pretrained",
   "grpo-step",
   "hack",
+  "skill",
 ];
 const asked = process.argv.length > 2 ? process.argv.slice(2) : BENCHMARKS;
 const unknown = asked.find((name) => !BENCHMARKS.includes(name));
