@@ -13,6 +13,7 @@ export { type RunOptions, type RunResult, run } from "./actions/run.ts";
 export { type Response, type ScoreOptions, score, scoreToRun } from "./actions/score.ts";
 export { type BuildOptions, type BuiltTask, buildSkillTask, checkSkillTask } from "./actions/skill-build.ts";
 export { type Contrast, type ContrastOptions, contrast } from "./actions/skill-contrast.ts";
+export { type Imported, importHarbor } from "./actions/skill-harbor.ts";
 export { readSkills, type SkillSummary } from "./actions/skill-read.ts";
 export { checkSlides, renderSlide, type SlideReport } from "./actions/slide.ts";
 export { type SkinOptions, type SynthOptions, type SynthResult, synthSkins, synthWorlds } from "./actions/synth.ts";

@@ -5,7 +5,7 @@ import { InputError, unknownChoice } from "../core/errors.ts";
 import type { Task } from "../core/task.ts";
 import { writeWhole } from "../core/write.ts";
 import { checkIsFree, writeTree } from "../export/folder.ts";
-import { RUN_FORMATS, type RunFormat, TASK_FORMATS, type TaskFormat } from "../export/formats.ts";
+import { FORMATS, RUN_FORMATS, type RunFormat, type TaskFormat } from "../export/formats.ts";
 import { type Group, readGroups } from "../export/groups.ts";
 import { type RunChoices, runTable } from "../export/runs.ts";
 import { type Columns, type Row, type Table, wellFormed } from "../export/table.ts";
@@ -15,12 +15,19 @@ import { Spool } from "../rollout/spool.ts";
 import { FILES, isRun } from "../rollout/stored-run.ts";
 import type { Source } from "../rollout/task-set.ts";
 import { fileEntry } from "../sandbox/tree.ts";
+import { exportHarbor } from "./skill-harbor.ts";
 
 export type ExportOptions = RunChoices & {
-  /** A path, whose ending `.parquet` asks for Parquet; or a function that takes the text piece by piece. */
+  /**
+   * A path, whose ending `.parquet` asks for Parquet; or a function that takes the text piece by piece.
+   * A folder for "harbor", and for "atif" unless it ends in `.jsonl`.
+   */
   out: string | ((chunk: string | Uint8Array) => void | Promise<void>);
   signal?: AbortSignal;
-} & ({ format: TaskFormat; inputs: readonly Source<Task>[] } | { format: RunFormat; inputs: readonly string[] });
+} & (
+    | { format: TaskFormat | "harbor"; inputs: readonly Source<Task>[] }
+    | { format: RunFormat; inputs: readonly string[] }
+  );
 
 export interface ExportResult {
   rows: number;
@@ -36,7 +43,7 @@ const CHOICES = [
 ] as const;
 
 function checkChoices(options: ExportOptions): void {
-  const known: string[] = [...TASK_FORMATS, ...RUN_FORMATS];
+  const known: string[] = [...FORMATS];
   if (!known.includes(options.format)) throw new InputError(unknownChoice("format", String(options.format), known));
   for (const [name, flag, formats] of CHOICES) {
     const value = options[name];
@@ -86,13 +93,11 @@ async function writerOf({ format, out }: ExportOptions): Promise<Writer> {
 const isOfRuns = (options: ExportOptions): options is ExportOptions & { format: RunFormat } =>
   RUN_FORMATS.some((format) => format === options.format);
 
+const taskSources = (inputs: readonly Source<Task>[]): Source<Task>[] =>
+  inputs.map((input) => (typeof input === "string" && isRun(input) ? join(input, FILES.tasks) : input));
+
 function tableOf(options: ExportOptions, result: ExportResult): Table {
-  if (!isOfRuns(options)) {
-    const sources = options.inputs.map((input) =>
-      typeof input === "string" && isRun(input) ? join(input, FILES.tasks) : input,
-    );
-    return taskTable(options.format, sources);
-  }
+  if (!isOfRuns(options)) return taskTable(options.format as TaskFormat, taskSources(options.inputs));
   async function* counting(groups: AsyncIterable<Group>): AsyncGenerator<Group> {
     const counts = { scored: 0, unscored: 0 };
     for await (const group of groups) {
@@ -109,6 +114,10 @@ export async function exportData(options: ExportOptions): Promise<ExportResult> 
   const { out, signal } = options;
   checkChoices(options);
   checkPaths(options);
+  if (options.format === "harbor") {
+    if (typeof out !== "string") throw new InputError("--format harbor writes a folder for each task; give --out DIR");
+    return { rows: await exportHarbor(taskSources(options.inputs), out, signal) };
+  }
   const write = await writerOf(options);
   const isFolder = options.format === "atif" && typeof out === "string" && extname(out).toLowerCase() !== ".jsonl";
   if (isFolder) checkIsFree(out);

@@ -10,6 +10,7 @@ import { driftCommand } from "./commands/drift.ts";
 import { evolveCommand } from "./commands/evolve.ts";
 import { exportCommand } from "./commands/export.ts";
 import { generateCommand } from "./commands/generate.ts";
+import { importCommand } from "./commands/import.ts";
 import { listCommand } from "./commands/list.ts";
 import { mcpCommand } from "./commands/mcp.ts";
 import { monitorCommand } from "./commands/monitor.ts";
@@ -44,6 +45,7 @@ const COMMANDS = [
   evolveCommand,
   calibrateCommand,
   exportCommand,
+  importCommand,
   serveCommand,
   mcpCommand,
   probeCommand,

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import type { ExportOptions } from "../../actions/export.ts";
-import { RUN_FORMATS, TASK_FORMATS } from "../../export/formats.ts";
+import { FORMATS } from "../../export/formats.ts";
 import { amount } from "../flags.ts";
 import { stopOnInterrupt } from "../interrupt.ts";
 import { counted, printJson, tell, warn, write } from "../terminal.ts";
@@ -15,7 +15,7 @@ const WHY_EMPTY: Record<string, string> = {
 };
 
 /** The formats that can be a folder, and what it holds. */
-const NOUNS: Record<string, string> = { atif: "rollout" };
+const NOUNS: Record<string, string> = { atif: "rollout", harbor: "task" };
 
 async function exportFiles(inputs: string[], flags: Flags): Promise<void> {
   const { exportData } = await import("../../actions/export.ts");
@@ -41,16 +41,16 @@ async function exportFiles(inputs: string[], flags: Flags): Promise<void> {
 export function exportCommand(program: Command): void {
   program
     .command("export")
-    .description("write tasks for a trainer, or runs as examples, pairs, a table or trajectories")
+    .description("write tasks for a trainer or for Harbor, or runs as examples, pairs, a table or trajectories")
     .argument("<input...>", "task files, or the folders of runs")
     .addOption(
-      new Option("--format <format>", "the first four are for tasks, the others for runs")
-        .choices([...TASK_FORMATS, ...RUN_FORMATS])
+      new Option("--format <format>", "the first five are for tasks, the others for runs")
+        .choices(FORMATS)
         .makeOptionMandatory(),
     )
     .option(
       "--out <file>",
-      "a name that ends in .parquet gives Parquet; atif takes a folder or a .jsonl (default: standard output)",
+      "a name that ends in .parquet gives Parquet; harbor takes a folder, and atif a folder or a .jsonl (default: standard output)",
     )
     .option("--min-reward <r>", "of an sft example (default: 1), or of a pair's chosen side (default: 0)", amount)
     .option("--min-gap <r>", "between the rewards of a dpo pair (default: any)", amount)

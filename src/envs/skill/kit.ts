@@ -215,3 +215,17 @@ export async function faultOf(check: KitCheck, workspace: Workspace): Promise<st
       : `it ended with status ${status}: ${show(errors.trim().slice(-150))}`;
   return fault ? `the command ${show(check.run.slice(0, 60))}: ${fault}` : undefined;
 }
+
+/** From the texts of a test script's reward.json and reward.txt. The JSON wins: its `reward`, or else its mean value. */
+export function rewardIn([json, text]: (string | undefined)[]): number | undefined {
+  let values: unknown[];
+  try {
+    // bc prints a half as ".5".
+    const parsed = json === undefined ? NUMBER.test(`${text}`.trim()) && Number(text) : JSON.parse(json);
+    values = typeOf(parsed) !== "object" ? [parsed] : "reward" in parsed ? [parsed.reward] : Object.values(parsed);
+  } catch {
+    return undefined;
+  }
+  const isReward = (value: unknown): value is number => typeof value === "number" && value >= 0 && value <= 1;
+  return values.length > 0 && values.every(isReward) ? values.reduce((a, b) => a + b) / values.length : undefined;
+}

@@ -1,14 +1,12 @@
 /** Scores what a policy left. Whatever has to run gets a new sandbox, which the policy never saw. */
 
 import { posix } from "node:path";
-import { isJsonObject, tryJson } from "../../core/json.ts";
-import { mean } from "../../core/lists.ts";
 import type { Measurement } from "../../core/reward.ts";
 import type { Confinement } from "../../sandbox/confine.ts";
 import type { Ran, Shell } from "../../sandbox/shell.ts";
-import { fileEntry, overlaid, type Tree } from "../../sandbox/tree.ts";
+import { overlaid, type Tree } from "../../sandbox/tree.ts";
 import { type Check, foldersOf, type Job, limitsOf, SKILLS, treeOf, workdirOf } from "./job.ts";
-import { faultOf, hashOf, type Workspace } from "./kit.ts";
+import { faultOf, hashOf, rewardIn, type Workspace } from "./kit.ts";
 import { STAND_INS, standIns, standInVariables } from "./stand-ins.ts";
 import { type Left, logOf, skillsIn, startShell } from "./workspace.ts";
 
@@ -75,23 +73,17 @@ function workspaceOf(job: Job, tree: Tree, signal?: AbortSignal): Workspace {
   };
 }
 
-/** Harbor's contract: the JSON file wins, and its `reward`, or else its only or mean value. */
-function rewardIn([json, text]: (string | undefined)[]): number | undefined {
-  const parsed = tryJson((json ?? text ?? "").trim());
-  const values = isJsonObject(parsed) ? ("reward" in parsed ? [parsed.reward] : Object.values(parsed)) : [parsed];
-  const isReward = (value: unknown): value is number => typeof value === "number" && value >= 0 && value <= 1;
-  return values.length > 0 && values.every(isReward) ? mean(values) : undefined;
-}
-
 async function runScript(
   job: Job,
   tree: Tree,
   check: Check & { type: "script" },
   signal?: AbortSignal,
 ): Promise<Measurement> {
-  const ours: Tree = new Map([...standIns(), ...treeOf(check.files, "/tests"), ["/logs/verifier", { type: "folder" }]]);
-  // Scripts read this file, and a policy may have written it.
-  if (foldersOf(job).includes("/root")) ours.set("/root/.local/bin/env", fileEntry(""));
+  const ours: Tree = new Map([
+    ...standIns(foldersOf(job)),
+    ...treeOf(check.files, "/tests"),
+    ["/logs/verifier", { type: "folder" }],
+  ]);
   const more = {
     folders: ["/tests", "/logs", STAND_INS],
     env: { ...check.env, ...standInVariables(job.env?.PATH) },
