@@ -5,6 +5,7 @@ RUN npm ci
 COPY scripts scripts
 COPY src src
 COPY recipes recipes
+COPY starters starters
 COPY learner/gymsmith_learner learner/gymsmith_learner
 RUN npm run build && npm prune --omit=dev
 

@@ -6,6 +6,7 @@ export { type Evolution, type EvolveOptions, evolve, rewardVersions, rollBack } 
 export { type ExportOptions, type ExportResult, exportData } from "./actions/export.ts";
 export { type GenerateOptions, generate } from "./actions/generate.ts";
 export { type MonitorOptions, monitor, type RunMonitoring } from "./actions/monitor.ts";
+export { type NewFiles, type NewOptions, newEnvironment } from "./actions/new.ts";
 export { type Played, type PlayOptions, play } from "./actions/play.ts";
 export { type PageReport, type ProbeOptions, probe } from "./actions/probe.ts";
 export { type ReportOptions, report } from "./actions/report.ts";
@@ -37,7 +38,10 @@ export type { Rng } from "./core/rng.ts";
 export type { Ending, Rollout } from "./core/rollout.ts";
 export type { Split, Task } from "./core/task.ts";
 export { callTool, defineTool, describeTools, ToolError, toolCall } from "./core/tools.ts";
+export { type DatasetDefinition, datasetEnvironment } from "./envs/dataset/define.ts";
 export { defineEnvironment, type EnvironmentDefinition } from "./envs/define.ts";
+export { defineHistory, type HistoryDefinition, NONE } from "./envs/history/define.ts";
+export { defineMechanism, type MechanismDefinition } from "./envs/mechanism/define.ts";
 export { listEnvironments, loadEnvironments } from "./envs/registry.ts";
 export { createModel } from "./models/model.ts";
 export type { ModelSettings } from "./models/settings.ts";

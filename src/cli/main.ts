@@ -14,6 +14,7 @@ import { importCommand } from "./commands/import.ts";
 import { listCommand } from "./commands/list.ts";
 import { mcpCommand } from "./commands/mcp.ts";
 import { monitorCommand } from "./commands/monitor.ts";
+import { newCommand } from "./commands/new.ts";
 import { playCommand } from "./commands/play.ts";
 import { probeCommand } from "./commands/probe.ts";
 import { reportCommand } from "./commands/report.ts";
@@ -32,6 +33,7 @@ import { tell, warn } from "./terminal.ts";
 const COMMANDS = [
   demoCommand,
   listCommand,
+  newCommand,
   generateCommand,
   runCommand,
   workerCommand,

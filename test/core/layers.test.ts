@@ -39,6 +39,8 @@ test("imports point down, and only the registry and a kind's own commands reach 
     if (kindOf(to) === "courseware" && /^actions\/(?:probe|slide)\.ts$/.test(from)) return false;
     if (kindOf(to) === "skill" && /^actions\/skill-[^/]+\.ts$/.test(from)) return false;
     if (/^(?:synth\/|envs\/written\.ts$)/.test(from)) return false;
+    if (kindOf(to) === "dataset" && from === "actions/new-dataset.ts") return false;
+    if (from === "index.ts" && to === `envs/${kindOf(to)}/define.ts`) return false;
     if (kindOf(from) && to === `envs/${kindOf(to)}/index.ts`) return false;
     return kindOf(to) !== undefined && kindOf(to) !== kindOf(from) && from !== "envs/registry.ts";
   };
