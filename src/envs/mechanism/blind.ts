@@ -3,7 +3,7 @@
 import { bestBy, entryOf, mean, range, sum } from "../../core/lists.ts";
 import { Rng } from "../../core/rng.ts";
 import { isGapWide } from "./admission.ts";
-import type { Family, Params, Row } from "./family.ts";
+import { type Family, keyOf, type Params, type Row } from "./family.ts";
 import { believed } from "./instance.ts";
 import { playOut, solve } from "./plan.ts";
 import { byDefault, type Planner } from "./players.ts";
@@ -22,7 +22,7 @@ function anchorOf({ anchors }: Family, row: Row, column: string): number {
 
 /** What the sampler draws for a hidden column, in units of its anchor. */
 const poolOf = (family: Family, level: number, column: string): number[] =>
-  entryOf(pools, `${family.name} ${level} ${column}`, () => {
+  entryOf(pools, `${keyOf(family)} ${level} ${column}`, () => {
     const rng = new Rng("pool");
     const rows = range(SAMPLES).flatMap(() => family.sample(rng, level).items);
     const drawn = rows.flatMap((row) => [row[column]].flat().map((value) => value / anchorOf(family, row, column)));

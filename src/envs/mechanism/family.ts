@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { entryOf } from "../../core/lists.ts";
 import type { Rng } from "../../core/rng.ts";
 import type { Role } from "./domains.ts";
 import type { Ids, Words } from "./skin.ts";
@@ -87,3 +88,8 @@ export interface Family<P extends Params = Params, State extends object = object
   /** Where probes are capped: how much each entity is worth a probe. */
   stakes?(params: P): number[];
 }
+
+const serials = new Map<unknown, number>();
+
+/** For caches. A name is not enough, since a user's family may share it with another. */
+export const keyOf = ({ name, step }: Family): string => `${name} ${entryOf(serials, step, () => serials.size)}`;

@@ -1,7 +1,7 @@
 /** Plays a family without tools or words. */
 
 import { bestBy } from "../../core/lists.ts";
-import type { Family, Params, Strategy } from "./family.ts";
+import { type Family, keyOf, type Params, type Strategy } from "./family.ts";
 
 export type Plan = (object | null)[];
 
@@ -51,7 +51,7 @@ const recent = new Map<string, Solution>();
 
 /** Admission, the scripted players and every rollout of a group ask for the same instance, so the latest are kept. */
 export async function solve(family: Family, params: Params): Promise<Solution> {
-  const key = family.name + JSON.stringify(params);
+  const key = keyOf(family) + JSON.stringify(params);
   const solution = recent.get(key) ?? (await solveAnew(family, params));
   recent.delete(key);
   recent.set(key, solution);

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { entryOf, range } from "../../core/lists.ts";
 import { DOMAINS, type Domain } from "./domains.ts";
-import type { Family } from "./family.ts";
+import { type Family, keyOf } from "./family.ts";
 
 export interface Words extends Domain {
   item: string;
@@ -81,4 +81,4 @@ const skins = new Map<string, Skin>();
 
 /** Kept, since building the schemas takes longer than playing an episode. */
 export const skinOf = (family: Family, domain: string | Domain, count: number): Skin =>
-  entryOf(skins, `${family.name} ${JSON.stringify(domain)} ${count}`, () => dress(family, domain, count));
+  entryOf(skins, `${keyOf(family)} ${JSON.stringify(domain)} ${count}`, () => dress(family, domain, count));
