@@ -132,6 +132,13 @@ RUN false
     expect(lines).toEqual([2, 4, 16, 20, 21, 22, 23, 24, 25]);
   });
 
+  test.each([
+    ["", "the Dockerfile has no FROM"],
+    ["FROM x\rRUN <<END\rtrue\rEND \r", "line 2: no line is exactly END"],
+  ])("the Dockerfile %j is refused", async (text, cause) => {
+    expect((await imported({ "environment/Dockerfile": text })).error).toContain(cause);
+  });
+
   test("nothing of the host's gets in, by link, path or variable", async () => {
     const { path, write } = workspace();
     const outside = write("private.txt", "of-the-host");
@@ -163,7 +170,7 @@ RUN false
     });
     expect(status).toBe("ok");
     expect(task.secret.skills).toMatchObject([{ name: "my-skill", description: "Greets." }]);
-    const { last } = await afterCommands({ ...task.secret, skills: [] }, ["find /app /root /skills -type f"]);
+    const { last } = await afterCommands({ ...task.secret, offered: "without" }, ["find /app /root /skills -type f"]);
     expect(`${last.output}`).toBe("");
     expect((await roundTrip(task)).secret.skills).toEqual(task.secret.skills);
   });
@@ -245,6 +252,14 @@ describe("export", () => {
       expect(await rewardOf(job, ...solutionOf(job), "echo >>bank.csv")).toBe(0);
       expect(await rewardOf(job, ...solutionOf(job), "mv summary.json s; ln -s s summary.json")).toBe(0);
     }
+  });
+
+  test("a task that is offered without its skill is exported without it", async () => {
+    const { cli, path } = workspace();
+    await cli("generate skill/ledger-reconciliation --count 1 --jobs 1 --set skill=without --out tasks.jsonl");
+    await cli("export tasks.jsonl --format harbor --out out");
+    const [{ task, warnings }] = await collect(importHarbor({ path: path("out") }));
+    expect([task.secret.skills, warnings]).toEqual([[], [expect.stringContaining("FROM")]]);
   });
 
   test("a command finds the workspace as it was left, and neither reads the answer nor sets the reward", async () => {

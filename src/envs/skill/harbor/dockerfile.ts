@@ -1,5 +1,6 @@
 /** The syntax of a Dockerfile. */
 
+import { InputError } from "../../../core/errors.ts";
 import { tryJson } from "../../../core/json.ts";
 import { lookup } from "../../../core/lists.ts";
 import type { Warn } from "./folder.ts";
@@ -18,7 +19,7 @@ const QUOTED = /(?<!<<-?[\w.-]*)(?:"(?:\\.|[^"\\])*"|'[^']*')/g;
 const isBlank = (line: string): boolean => /^\s*(?:#|$)/.test(line);
 
 function instructionsOf(source: string): Instruction[] {
-  const lines = source.split("\n");
+  const lines = source.split(/\r\n?|\n/);
   const instructions: Instruction[] = [];
   for (let at = 0; at < lines.length; ) {
     const line = at + 1;
@@ -31,7 +32,9 @@ function instructionsOf(source: string): Instruction[] {
     const opened = ["RUN", "COPY", "ADD"].includes(keyword) ? text.replace(QUOTED, "").matchAll(HERE_DOCUMENT) : [];
     const documents = [...opened].map(([, dash, quote, name]) => {
       let body = "";
-      while (at < lines.length) {
+      for (;;) {
+        if (at === lines.length)
+          throw new InputError(`Dockerfile, line ${line}: no line is exactly ${name}, to end <<${name}`);
         const next = dash ? lines[at++].replace(/^\t+/, "") : lines[at++];
         if (next === name) break;
         body += `${next}\n`;

@@ -55,12 +55,9 @@ export async function readTask(
   if (compose) warn(`environment${compose} is not supported: no service is started`);
   // Without a Dockerfile, Harbor puts the files into the working folder of a ready image.
   const plain = `WORKDIR ${JSON.stringify(settings.workdir ?? "/app")}\n${compose ? "" : "COPY . ."}`;
-  const image = await build(
-    context.has("/Dockerfile") ? await text("environment/Dockerfile") : plain,
-    context,
-    warn,
-    signal,
-  );
+  const dockerfile = context.has("/Dockerfile") ? await text("environment/Dockerfile") : undefined;
+  if (dockerfile !== undefined && !/^\s*FROM\s/im.test(dockerfile)) throw new InputError("the Dockerfile has no FROM");
+  const image = await build(dockerfile ?? plain, context, warn, signal);
   const { skills, homes } = takeSkills(image.tree, context, posix.resolve("/", settings.skillsFolder ?? SKILLS), warn);
 
   let workdir = posix.resolve("/", settings.workdir ?? image.workdir);

@@ -10,6 +10,7 @@ import { shellWord } from "../../../sandbox/shell.ts";
 import { fileEntry, type Tree } from "../../../sandbox/tree.ts";
 import { type Check, foldersOf, type Job, limitsOf, SKILLS, SOLUTION, storedOf, treeOf, workdirOf } from "../job.ts";
 import { standIns, standInVariables } from "../stand-ins.ts";
+import { offeredSkills } from "../unrelated.ts";
 import { inputHashes } from "../verifier.ts";
 import { inputsOf, skillsIn, variablesOf } from "../workspace.ts";
 import { moved } from "./folder.ts";
@@ -49,7 +50,7 @@ function dockerfileOf(job: Job, inputs: Tree): string {
     ...Object.entries({ ...VARIABLES, ...variablesOf(job) }).map(([key, value]) => `ENV ${key}=${quoted(value)}`),
     `RUN mkdir -p ${[...foldersOf(job), ...empty].map(shellWord).join(" ")}`,
     ...filled.map((top) => `COPY files${top}/ ${top}/`),
-    job.skills.length > 0 && `COPY skills/ ${SKILLS}/`,
+    offeredSkills(job).length > 0 && `COPY skills/ ${SKILLS}/`,
     `WORKDIR ${quoted(workdirOf(job))}`,
     job.setup && "COPY setup.sh /tmp/setup.sh\nRUN bash -e /tmp/setup.sh && rm /tmp/setup.sh",
   ];
@@ -80,7 +81,7 @@ function settingsOf({ id, env, envVersion, level, split, tags, secret: job }: Ta
       memory_mb: memoryMb,
       storage_mb: Math.max(1024, diskMb),
       workdir: workdirOf(job),
-      ...(job.skills.length > 0 && { skills_dir: SKILLS }),
+      ...(offeredSkills(job).length > 0 && { skills_dir: SKILLS }),
     },
   };
 }
