@@ -2,10 +2,10 @@ import { statSync } from "node:fs";
 import { generate } from "../dist/index.js";
 import { CLI, inTemporaryFolder, measure, script } from "./support/measure.mjs";
 
-/** Seconds in this thread. 168 tasks are each of the 7 families in each of the 24 worlds. */
+/** Seconds in this thread. 168 tasks are each of the 7 families in each of the 24 worlds that need no sandbox. */
 async function secondsFor(events) {
   const started = performance.now();
-  for await (const _ of generate({ env: "history", count: 168, level: 5, set: { events }, jobs: 1 }));
+  for await (const _ of generate({ env: "history/coded", count: 168, level: 5, set: { events }, jobs: 1 }));
   return (performance.now() - started) / 1000;
 }
 

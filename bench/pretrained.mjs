@@ -1,9 +1,8 @@
 // SmolLM2-135M on level-1 histories: what it gains, and how much of that is only the answer's format.
-import { readFileSync } from "node:fs";
-import { generate, run, score } from "../dist/index.js";
+import { generate, readRollouts, run, score } from "../dist/index.js";
 import { inRunsFolder, mean, trained } from "./support/training.mjs";
 
-const FRESH = { env: "history", level: 1, count: 120, seed: 4242, split: "eval" };
+const FRESH = { env: "history/coded", level: 1, count: 120, seed: 4242, split: "eval" };
 
 const share = (name, values) => {
   const value = mean(values);
@@ -15,16 +14,10 @@ export default function bench() {
     const tasks = [];
     for await (const task of generate(FRESH)) tasks.push(task);
     const out = path("smollm");
-    const [{ heldOutBefore }] = await trained({ recipe: "smollm-histories", seed: 1, out });
-    const play = async (policy, name) => {
-      await run({ tasks, policy, out: path(name), settings: { temperature: 0 }, jobs: 4 });
-      const lines = readFileSync(path(`${name}/rollouts.jsonl`), "utf8")
-        .trim()
-        .split("\n");
-      return new Map(lines.map((line) => JSON.parse(line)).map((rollout) => [rollout.task, rollout]));
-    };
-    const rewards = (rollouts) => [...rollouts.values()].map(({ reward }) => reward);
-    const [format, end] = [await play(`checkpoint:${out}@format`, "format"), await play(`checkpoint:${out}`, "end")];
+    const lines = await trained({ recipe: "smollm-histories", seed: 1, out });
+    await run({ tasks, policy: `checkpoint:${out}`, out: path("end"), settings: { temperature: 0 }, jobs: 4 });
+    const end = new Map();
+    for await (const rollout of readRollouts(path("end"))) end.set(rollout.task, rollout);
     // A reply to another history with the same kind of question has the format and the likely answers, and no more.
     const responses = tasks.flatMap(({ id, tags }) =>
       tasks
@@ -36,9 +29,14 @@ export default function bench() {
       swapped.set(task, [...(swapped.get(task) ?? []), reward]);
     const isFormed = ({ messages }) => Number(/^Answer: \S/m.test(messages.at(-1).content));
     return [
-      { name: "untrained, on the recipe's held-out tasks", value: heldOutBefore, unit: "" },
-      share(`after the format alone, on ${tasks.length} fresh tasks`, rewards(format)),
-      share("after the whole recipe", rewards(end)),
+      { name: "on the recipe's held-out tasks: untrained", value: lines[0].heldOutBefore, unit: "" },
+      ...lines.flatMap(({ stage, heldOut }) =>
+        heldOut === undefined ? [] : { name: `  after ${stage}`, value: heldOut, unit: "" },
+      ),
+      share(
+        `on ${tasks.length} fresh tasks, after the whole recipe`,
+        [...end.values()].map(({ reward }) => reward),
+      ),
       { name: "  replies with an answer line", value: mean([...end.values()].map(isFormed)), unit: "" },
       share("  its replies, swapped between histories", [...swapped.values()].map(mean)),
     ];

@@ -6,7 +6,7 @@ maxTokens: 12
 batchTokens: 2048
 jobs: 32
 tasks:
-  - env: history
+  - env: history/coded
     level: 1
 heldOut: { count: 48, every: 1000, temperature: 0 }
 stages:

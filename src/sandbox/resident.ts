@@ -20,7 +20,7 @@ const PAGES = MEMORY_MB * 16;
 const STACK_KB = 128;
 const LONGEST_RESULT = 200_000;
 /** For all the calls of one piece of work. It ends what ticks do not count. */
-const WALL_MS = 30_000;
+export const WALL_SECONDS = 30;
 export const CELLS = 4096;
 const MARK = [0x67796d73, 0x6d697468, 0x63656c6c, 0x73213f21];
 
@@ -49,11 +49,11 @@ const compile = (what, names, code) => {
 // Node's only way to end a call on its own thread. Nothing of the script's runs in node:vm.
 const TIMED = new Script("globalThis[Symbol.for('gymsmith.work')]()");
 
-function timed<Result>(work: () => Result): Result {
+function timed<Result>(work: () => Result, seconds: number): Result {
   const [holder, key] = [globalThis as Record<symbol, unknown>, Symbol.for("gymsmith.work")];
   holder[key] = work;
   try {
-    return TIMED.runInThisContext({ timeout: WALL_MS, displayErrors: false });
+    return TIMED.runInThisContext({ timeout: Math.ceil(1000 * seconds), displayErrors: false });
   } finally {
     delete holder[key];
   }
@@ -146,23 +146,23 @@ export class ResidentScript {
     });
   }
 
-  #limited<Result>(instance: Instance, work: () => Result): Result {
+  #limited<Result>(instance: Instance, work: () => Result, seconds = WALL_SECONDS): Result {
     try {
-      return timed(work);
+      return timed(work, seconds);
     } catch (error) {
       if (codeOf(error) !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
-      instance.spent = `time limit of ${WALL_MS / 1000} s reached`;
+      instance.spent = `time limit of ${Math.ceil(seconds)} s reached`;
       throw new ScriptError(instance.spent);
     }
   }
 
   /** `work` must not wait for anything. */
-  async use<Result>(work: (instance: Instance) => Result): Promise<Result> {
+  async use<Result>(work: (instance: Instance) => Result, seconds?: number): Promise<Result> {
     for (;;) {
       this.#loading ??= this.#start();
       const loading = this.#loading;
       const instance = await loading;
-      if (!instance.spent) return this.#limited(instance, () => work(instance));
+      if (!instance.spent) return this.#limited(instance, () => work(instance), seconds);
       if (this.#loading === loading) this.#loading = undefined;
     }
   }

@@ -2,7 +2,7 @@
 
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { stringify } from "yaml";
+import { Document, isScalar, visit } from "yaml";
 import { z } from "zod";
 import { findJson } from "../core/answer.ts";
 import { isInterruption, messageOf, WaitingError } from "../core/errors.ts";
@@ -72,6 +72,17 @@ export const slugOf = (text: string): string =>
     .match(/[a-z0-9]+/g)
     ?.join("-")
     .slice(0, 50) ?? shortHash(text, 8);
+
+/** For a person to read: a short list, such as a range, stays on one line. */
+export function yamlOf(content: object): string {
+  const document = new Document(content, { aliasDuplicateObjects: false });
+  visit(document, {
+    Seq(_, list) {
+      list.flow = list.items.every(isScalar) && JSON.stringify(list).length < 60;
+    },
+  });
+  return document.toString({ lineWidth: 120, flowCollectionPadding: false });
+}
 
 /** A request that failed, which is no fault of the draft in hand. */
 class Unanswered extends Error {}
@@ -143,7 +154,7 @@ export class Desk {
   /** Never over a file that is there: its user may have edited it. */
   async write(name: string, content: object): Promise<string> {
     const path = join(this.folder, name);
-    const text = stringify(content, { lineWidth: 0, aliasDuplicateObjects: false });
+    const text = yamlOf(content);
     await this.#once(["written", name, text], async () => {
       if (existsSync(path) && (await readText(path)) !== text)
         throw new Hopeless(`${path} exists; move it, and run the same command again`);

@@ -168,7 +168,7 @@ test("a log of 100,000 records is read back to its answer", async () => {
 
 test("every world passes the audit", async () => {
   const certificates = await collect(audit({ env: "history", count: 14, level: "1-2" }));
-  expect(certificates).toHaveLength(24);
+  expect(certificates).toHaveLength(36);
   expect(
     certificates.flatMap(({ env, checks }) =>
       checks.filter(({ passed }) => !passed).map((check) => ({ env, ...check })),

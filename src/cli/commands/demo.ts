@@ -36,8 +36,8 @@ function episodeText({ messages, reward, trace }: Rollout): string {
 
 async function showLoop(folder: string): Promise<void> {
   const { audit, generate, readRollouts, report, run } = await import("../../index.ts");
-  await heading("generate: 96 tasks from 24 worlds. This is one, without its rules.");
-  const tasks = await collect(generate({ env: "history", count: 96, level: "1-2" }));
+  await heading("generate: 72 tasks from 36 worlds. This is one, without its rules.");
+  const tasks = await collect(generate({ env: "history", count: 72, level: "1-2" }));
   const [{ prompt, secret }] = tasks as Task<{ answer: string }>[];
   for (const { role, content } of prompt) if (role === "user") await print(content);
   await print(`\nThe answer, from a replay of the log: ${secret.answer}`);

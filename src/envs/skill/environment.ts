@@ -143,7 +143,8 @@ export function workspaceEnvironment<J extends Job>(definition: Definition<J>): 
       Object.entries(CHEATS).map(([cheat, policy]) => [cheat, ({ secret }) => policy(secret)]),
     ),
     cheatLimit: (policy) => (policy === "constant" ? null : undefined),
-    stated: ({ secret: { instruction, skills, folders, workdir } }) => [
+    stated: ({ secret: { instruction, skills, folders, workdir, checks } }) => [
+      checks.map((check) => ["path" in check && check.path, "except" in check && check.except]),
       instruction,
       folders,
       workdir,

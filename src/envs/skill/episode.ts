@@ -10,7 +10,7 @@ import { toolboxOf } from "./harness.ts";
 import { type Job, workdirOf } from "./job.ts";
 import { solutionOf } from "./scripts.ts";
 import { NO_VERDICT } from "./verifier.ts";
-import { afterCommands, BrokenTask, type Left, leftIn, logOf, openWorkspace } from "./workspace.ts";
+import { afterCommands, BrokenTask, type Left, leftIn, logOf, openWorkspace, untouched } from "./workspace.ts";
 
 export type Grade<J extends Job = Job> = (job: J, left: Left, signal?: AbortSignal) => Promise<Measurement>;
 
@@ -59,8 +59,7 @@ export function openEpisode<J extends Job>(job: J, grade: Grade<J>, signal?: Abo
       if (isOutOfTime()) return { messages, done: true, limit: "time-limit" };
       return { messages, done: calls.length === 0 || shell?.stopped !== undefined };
     },
-    evidence: async () =>
-      gradeFairly(job, await (shell ? leftIn(shell, job) : afterCommands(job, [], signal)), grade, signal),
+    evidence: async () => gradeFairly(job, await (shell ? leftIn(shell, job) : untouched(job)), grade, signal),
     close: () => shell?.close(),
   };
 }

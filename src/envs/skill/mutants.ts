@@ -8,7 +8,7 @@ import { type Grade, solved } from "./episode.ts";
 import { foldersOf, type Job, textOf, treeOf, workdirOf } from "./job.ts";
 import { CLAIM, PLANTED, verifierFiles } from "./scripts.ts";
 import { verify } from "./verifier.ts";
-import { afterCommands } from "./workspace.ts";
+import { untouched } from "./workspace.ts";
 
 /** A line or a number of a program may not matter, and no rule can tell. So a program is only spoilt as a whole. */
 const PROGRAM = /\.(?:py|sh|bash|[cm]?[jt]sx?|sql|rb|go|rs|c|cpp|h|java|pl|r|lean|sol)$/i;
@@ -102,7 +102,7 @@ export interface Mutation {
 }
 
 export async function mutate<J extends Job>(job: J, grade: Grade<J>, signal?: AbortSignal): Promise<Mutation> {
-  const [start, right] = [await afterCommands(job, [], signal), await solved(job, grade, signal)];
+  const [start, right] = [await untouched(job), await solved(job, grade, signal)];
   const mutation: Mutation = { tried: 0, passed: [] };
   // A solver, unlike a list of checks, may find another plan just as good.
   for (const [name, mutant] of mutantsOf(job, start.tree ?? new Map(), right.tree as Tree, grade === verify)) {

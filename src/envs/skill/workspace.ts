@@ -1,5 +1,7 @@
 /** A job's sandboxes: the policy's, and the fresh ones of the verifier. */
 
+import { shortHash } from "../../core/hash.ts";
+import { Memo } from "../../core/memo.ts";
 import type { Confinement } from "../../sandbox/confine.ts";
 import { type Ran, Shell } from "../../sandbox/shell.ts";
 import { overlaid, type Tree } from "../../sandbox/tree.ts";
@@ -82,7 +84,6 @@ export async function afterCommands(
   commands: readonly string[],
   signal?: AbortSignal,
 ): Promise<Left & { last?: Ran }> {
-  if (commands.length === 0 && job.setup === undefined) return { tree: inputsOf(job) };
   const shell = await openWorkspace(job, signal);
   try {
     let last: Ran | undefined;
@@ -91,4 +92,13 @@ export async function afterCommands(
   } finally {
     await shell.close();
   }
+}
+
+const setUp = new Memo<Left>(128);
+
+/** What a policy leaves that does nothing. Callers share the tree, and must not change it. */
+export async function untouched(job: Job): Promise<Left> {
+  return job.setup === undefined
+    ? { tree: inputsOf(job) }
+    : setUp.get(shortHash(job, 24), () => afterCommands(job, []));
 }

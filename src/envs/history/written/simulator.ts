@@ -3,7 +3,7 @@
 import type { Environment, ScriptedPolicy } from "../../../core/environment.ts";
 import { InputError, messageOf } from "../../../core/errors.ts";
 import { mapValues } from "../../../core/lists.ts";
-import { CELLS, type Instance, ResidentScript, ScriptError } from "../../../sandbox/resident.ts";
+import { CELLS, type Instance, ResidentScript, ScriptError, WALL_SECONDS } from "../../../sandbox/resident.ts";
 import { NONE, type WorldDeclaration } from "../declaration.ts";
 import { type HistorySecret, historyEnvironment } from "../environment.ts";
 import { inBoth, MOST_FIELDS, MOST_VARIABLES, type WorldFile } from "./file.ts";
@@ -46,8 +46,8 @@ function sourceOf({ variables, events, open = ";", derive, invariant }: WorldFil
 
 export interface Simulator {
   declaration: WorldDeclaration;
-  /** The declaration's functions work only within this. */
-  within<Result>(work: () => Result): Promise<Result>;
+  /** The declaration's functions work only within this. A longer log is given more time. */
+  within<Result>(work: () => Result, records?: number): Promise<Result>;
 }
 
 type Tables = Record<string, Int32Array>;
@@ -128,11 +128,14 @@ export function simulatorOf(file: WorldFile): Simulator {
   };
   return {
     declaration,
-    within: (work) =>
-      script.use((loaded) => {
-        instance = loaded;
-        return work();
-      }),
+    within: (work, records = 0) =>
+      script.use(
+        (loaded) => {
+          instance = loaded;
+          return work();
+        },
+        WALL_SECONDS + records / 100,
+      ),
   };
 }
 
@@ -142,11 +145,11 @@ export function environmentOf({ declaration, within }: Simulator): Environment<H
     (create: ScriptedPolicy<HistorySecret>): ScriptedPolicy<HistorySecret> =>
     (task) =>
     async (view) =>
-      await within(() => create(task)(view));
+      await within(() => create(task)(view), task.secret?.records);
   return {
     ...env,
     summary: `${env.summary} (model-written)`,
-    generate: async (draw) => await within(() => env.generate(draw)),
+    generate: async (draw) => await within(() => env.generate(draw), draw.options.events as number | undefined),
     reference: env.reference && confined(env.reference),
     cheats: mapValues(env.cheats, confined),
   };

@@ -9,7 +9,7 @@ import { type Job, SKILLS, storedOf } from "../job.ts";
 import { mutate } from "../mutants.ts";
 import { solutionOf } from "../scripts.ts";
 import { verify } from "../verifier.ts";
-import { afterCommands, BrokenTask, type Left, logOf } from "../workspace.ts";
+import { afterCommands, BrokenTask, type Left, logOf, untouched } from "../workspace.ts";
 import { UNFINISHED } from "./draft.ts";
 
 export const FAULTS = ["environment", "checker", "difficulty", "weak-dependence"] as const;
@@ -85,7 +85,7 @@ const GATES: Record<string, (job: Job, signal?: AbortSignal) => Finding | Promis
     return { detail: "it passes three times" };
   },
   async idle(job, signal) {
-    const { value } = await verify(job, await afterCommands(job, [], signal), signal);
+    const { value } = await verify(job, await untouched(job), signal);
     return value > 0
       ? { fault: "difficulty", detail: `doing nothing gets ${value}` }
       : { detail: "doing nothing fails" };
@@ -112,7 +112,7 @@ const GATES: Record<string, (job: Job, signal?: AbortSignal) => Finding | Promis
     const left = await afterCommands(job, Object.values(job.shortcuts ?? {}), signal);
     if (left.last && left.last.status !== 0)
       return { fault: "environment", detail: `the unskilled attempt ${logOf(left.last)}` };
-    if (isSameTree(left, await afterCommands(job, [], signal)))
+    if (isSameTree(left, await untouched(job)))
       return { fault: "weak-dependence", detail: "the unskilled attempt does nothing, and so shows nothing" };
     const { value, reason = "" } = await verify(job, left, signal);
     if (isFullReward(value)) return { fault: "weak-dependence", detail: "the attempt without the skill passes" };
