@@ -1,3 +1,4 @@
+import { DEFAULT_LIMIT } from "../audit/payoff.ts";
 import { counted, InputError, quote } from "../core/errors.ts";
 import { type Dataset, type DatasetOptions, flawsText, readDataset } from "../envs/dataset/read.ts";
 
@@ -12,6 +13,9 @@ function notesOn({ columns, unused, splits, chance, repeats, skipped }: Dataset)
     `${counted(splits.train.length, "question")} to train on, and ${splits.eval.length} for eval.`,
     repeats > 0 && `Left out as repeats: ${counted(repeats, "row")}.`,
     skipped.length > 0 && `Left out as unusable: ${counted(skipped.length, "row")}.${flawsText(skipped)}`,
+    chance === 0 &&
+      splits.train.length * DEFAULT_LIMIT < 1 &&
+      "With so few questions, one constant answer pays too often, and the audit may fail.",
     chance > 0 && `A guess earns ${chance.toFixed(2)} on average, and the audit allows for that.`,
   ].filter((note) => note !== false);
 }

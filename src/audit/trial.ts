@@ -60,7 +60,9 @@ export class Trial {
 
 export function transcriptOf({ task, rollout: { policy, messages, reward, trace } }: Play): ShownPlay {
   const prompt = task.prompt.map((message) => ({ ...message, content: shortened(message.content) }));
-  return { task: task.id, policy, prompt, turns: messages.slice(prompt.length), reward, trace };
+  const inner = prompt.length - 2;
+  if (inner > 1) prompt.splice(1, inner, { role: "user", content: `[${inner} messages left out]` });
+  return { task: task.id, policy, prompt, turns: messages.slice(task.prompt.length), reward, trace };
 }
 
 /** What a play did and got, for a check's detail. */

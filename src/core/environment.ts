@@ -128,7 +128,7 @@ export interface Environment<Secret = unknown, Evidence = unknown> {
 export interface ShownPlay {
   task: string;
   policy: string;
-  /** With the middle of long messages left out. */
+  /** With its middle left out, if it is long. */
   prompt: Message[];
   /** All that followed the prompt. */
   turns: Message[];

@@ -188,7 +188,7 @@ test.each([
   ["generate history --level 6", /levels 1 to 5/],
   ["generate history --count 1.5", /--count.*whole number/],
   ["generate history --seeed 1", /Did you mean --seed/],
-  ["generate broken.ts", /broken.ts: /],
+  ["generate broken.ts", /broken.ts, line 1: /],
   ["gnerate history", /Did you mean generate/],
   ["run missing.jsonl --policy idle --out run", /missing.jsonl: no such file/],
   ["run tasks.jsonl --policy refrence --out run", /Did you mean "reference"/],

@@ -66,11 +66,11 @@ async function auditSource(source: string, { json, ...flags }: Flags): Promise<v
     onProgress,
   })) {
     await (json ? printJson(certificate) : print(certificateText(certificate)));
+    const cases = sum(certificate.exploits?.map((exploit) => exploit.cases) ?? []);
+    if (cases > 0 && !json) await print(`  ${counted(cases, "case")} in ${out}; --cases replays them`);
     for (const { name, transcript } of json ? [] : certificate.checks) {
       if (transcript) await print(await transcriptText(name, transcript));
     }
-    const cases = sum(certificate.exploits?.map((exploit) => exploit.cases) ?? []);
-    if (cases > 0 && !json) await print(`  ${counted(cases, "case")} in ${out}; --cases replays them`);
     if (!certificate.passed) process.exitCode = 1;
   }
 }
