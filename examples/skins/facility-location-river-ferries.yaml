@@ -46,7 +46,8 @@ tools:
       required: [id]
       additionalProperties: false
     example: "({id: db.islands[0].id})"
-    result: "const r = db.islands.find(x => x.id === args.id); if (!r) throw new Error('There is no island with that id. See
+    result:
+      "const r = db.islands.find(x => x.id === args.id); if (!r) throw new Error('There is no island with that id. See
       list_islands.'); return {...r, ...db.charts.find(c => c.id === r.id), open: db.status[0].opened.includes(r.id)};"
   - name: read_charts
     role: read
@@ -66,7 +67,8 @@ tools:
       required: [village]
       additionalProperties: false
     example: "({village: 1})"
-    result: "if (!(args.village >= 1 && args.village <= db.terms[0].villages)) throw new Error('There is no such village.');
+    result:
+      "if (!(args.village >= 1 && args.village <= db.terms[0].villages)) throw new Error('There is no such village.');
       return {village: args.village, launch_cost: db.terms[0].launch_cost, by_canoe: db.charts.map(c => ({id: c.id,
       cost: c.canoe_costs[args.village - 1], exact: c.exact}))};"
   - name: list_open_stages
@@ -97,7 +99,8 @@ tools:
       required: [id]
       additionalProperties: false
     example: "({id: db.islands[0].id})"
-    action: const r = db.islands.find(x => x.id === args.id); if (!r) throw new Error('There is no island with that id. See
+    action:
+      const r = db.islands.find(x => x.id === args.id); if (!r) throw new Error('There is no island with that id. See
       list_islands.'); return r.id;
     result: ({...db.islands.find(i => i.id === args.id), ...db.charts.find(c => c.id === args.id)})
   - name: open_stage
@@ -112,7 +115,8 @@ tools:
       required: [id]
       additionalProperties: false
     example: "({id: db.islands[0].id})"
-    action: "const r = db.islands.find(x => x.id === args.id); if (!r) throw new Error('There is no island with that id. See
+    action:
+      "const r = db.islands.find(x => x.id === args.id); if (!r) throw new Error('There is no island with that id. See
       list_islands.'); return {id: r.id};"
     result: "({island: ({...db.islands.find(i => i.id === args.id), ...db.charts.find(c => c.id === args.id)}), status:
       db.status[0]})"

@@ -48,7 +48,8 @@ tools:
       required: [id]
       additionalProperties: false
     example: "({id: db.accessions[0].id})"
-    result: "const r = db.accessions.find(x => x.id === args.id); if (!r) throw new Error('There is no accession with that
+    result:
+      "const r = db.accessions.find(x => x.id === args.id); if (!r) throw new Error('There is no accession with that
       id. See list_accessions.'); return {...r, ...db.requests.find(x => x.id === r.id), stock: db.shelf.find(x => x.id
       === r.id).packets};"
   - name: list_demand
@@ -77,7 +78,8 @@ tools:
     result: "({shelf_limit: db.terms[0].shelf_limit, shelf: db.shelf})"
   - name: get_supply_terms
     role: read
-    description: The most packets of each accession in stock after an order, the fee for any order that is not empty, and
+    description:
+      The most packets of each accession in stock after an order, the fee for any order that is not empty, and
       the number of seasons.
     result: db.terms[0]
   - name: get_desk_status
@@ -100,7 +102,8 @@ tools:
       required: [id]
       additionalProperties: false
     example: "({id: db.accessions[0].id})"
-    action: const r = db.accessions.find(x => x.id === args.id); if (!r) throw new Error('There is no accession with that
+    action:
+      const r = db.accessions.find(x => x.id === args.id); if (!r) throw new Error('There is no accession with that
       id. See list_accessions.'); return r.id;
     result: db.requests.find(r => r.id === args.id)
   - name: order_packets

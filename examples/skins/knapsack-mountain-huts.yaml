@@ -47,7 +47,8 @@ tools:
       required: [id]
       additionalProperties: false
     example: "({id: db.runs[0].id})"
-    result: const r = db.runs.find(x => x.id === args.id); if (!r) throw new Error('There is no supply run with that id. See
+    result:
+      const r = db.runs.find(x => x.id === args.id); if (!r) throw new Error('There is no supply run with that id. See
       list_runs.'); return {...r, ...db.profits.find(p => p.id === r.id)};
   - name: list_profits
     role: read
@@ -66,7 +67,8 @@ tools:
       required: [week]
       additionalProperties: false
     example: "({week: 1})"
-    result: "const c = db.terms[0].crew_hours; if (!(args.week >= 1 && args.week <= c.length)) throw new Error('The season
+    result:
+      "const c = db.terms[0].crew_hours; if (!(args.week >= 1 && args.week <= c.length)) throw new Error('The season
       has no such week.'); return {week: args.week, hours_available: c[args.week - 1], runs: db.runs.map(r => { const p
       = db.profits.find(x => x.id === r.id); return {...r, profit_that_week: p.kitchen_profit[args.week - 1], exact:
       p.exact}; })};"
@@ -98,7 +100,8 @@ tools:
       required: [id]
       additionalProperties: false
     example: "({id: db.runs[0].id})"
-    action: const r = db.runs.find(x => x.id === args.id); if (!r) throw new Error('There is no supply run with that id. See
+    action:
+      const r = db.runs.find(x => x.id === args.id); if (!r) throw new Error('There is no supply run with that id. See
       list_runs.'); return r.id;
     result: db.profits.find(p => p.id === args.id)
   - name: fund_runs
@@ -117,7 +120,8 @@ tools:
       additionalProperties: false
     example: "({ids: db.runs.filter(r => r.hours <= db.terms[0].crew_hours[db.status[0].week - 1] && r.flight_cost <=
       db.status[0].budget).slice(0, 1).map(r => r.id)})"
-    action: "for (const id of args.ids) { if (!db.runs.some(r => r.id === id)) throw new Error('There is no supply run ' +
+    action:
+      "for (const id of args.ids) { if (!db.runs.some(r => r.id === id)) throw new Error('There is no supply run ' +
       id + '.'); } return {ids: args.ids};"
     result: "({funded: args.ids, status: db.status[0]})"
   - name: ground_helicopter

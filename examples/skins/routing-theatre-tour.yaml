@@ -38,7 +38,8 @@ tools:
     result: "({venues: db.venues})"
   - name: list_orders
     role: read
-    description: "Every venue's order: the first day it can be delivered, its load in crates and its daily waiting fee in
+    description:
+      "Every venue's order: the first day it can be delivered, its load in crates and its daily waiting fee in
       pounds. Load and fee are estimates unless exact is true."
     result: "({orders: db.orders})"
   - name: get_technical_sheet
@@ -53,7 +54,8 @@ tools:
       required: [id]
       additionalProperties: false
     example: "({id: db.venues[0].id})"
-    result: "const r = db.venues.find(x => x.id === args.id); if (!r) throw new Error('There is no venue with that id. See
+    result:
+      "const r = db.venues.find(x => x.id === args.id); if (!r) throw new Error('There is no venue with that id. See
       list_venues.'); return {...r, ...db.orders.find(o => o.id === r.id), delivered:
       db.status[0].served.includes(r.id)};"
   - name: list_waiting_orders
@@ -73,7 +75,8 @@ tools:
       required: [id]
       additionalProperties: false
     example: "({id: db.venues[0].id})"
-    result: "const r = db.venues.find(x => x.id === args.id); if (!r) throw new Error('There is no venue with that id. See
+    result:
+      "const r = db.venues.find(x => x.id === args.id); if (!r) throw new Error('There is no venue with that id. See
       list_venues.'); return {from: r.id, to_workshop: Math.abs(r.x) + Math.abs(r.y), to_venues: db.venues.filter(v =>
       v.id !== r.id).map(v => ({to: v.id, distance: Math.abs(v.x - r.x) + Math.abs(v.y - r.y)}))};"
   - name: get_tour_terms
@@ -100,12 +103,14 @@ tools:
       required: [id]
       additionalProperties: false
     example: "({id: db.venues[0].id})"
-    action: const r = db.venues.find(x => x.id === args.id); if (!r) throw new Error('There is no venue with that id. See
+    action:
+      const r = db.venues.find(x => x.id === args.id); if (!r) throw new Error('There is no venue with that id. See
       list_venues.'); return r.id;
     result: db.orders.find(o => o.id === args.id)
   - name: drive_tour
     role: decide
-    description: Drive today's whole tour, from the workshop through the listed venues and back, and end the day. From the
+    description:
+      Drive today's whole tour, from the workshop through the listed venues and back, and end the day. From the
       first order that does not fit, nothing more is delivered, but the whole tour is still driven.
     parameters:
       type: object
@@ -117,11 +122,14 @@ tools:
             type: string
       required: [tour]
       additionalProperties: false
-    example: "({tour: db.orders.filter(o => o.ready_day <= db.status[0].day && !db.status[0].served.includes(o.id)).slice(0,
+    example:
+      "({tour: db.orders.filter(o => o.ready_day <= db.status[0].day && !db.status[0].served.includes(o.id)).slice(0,
       1).map(o => o.id)})"
-    action: "for (const id of args.tour) { if (!db.venues.some(v => v.id === id)) throw new Error('There is no venue ' + id
+    action:
+      "for (const id of args.tour) { if (!db.venues.some(v => v.id === id)) throw new Error('There is no venue ' + id
       + '.'); } return {tour: args.tour};"
-    result: "const s = db.status[0]; return {stops: args.tour.map(id => ({...db.orders.find(o => o.id === id), delivered:
+    result:
+      "const s = db.status[0]; return {stops: args.tour.map(id => ({...db.orders.find(o => o.id === id), delivered:
       s.served.includes(id)})), status: s};"
   - name: keep_lorry_in
     role: pass

@@ -44,7 +44,8 @@ tools:
       required: [id]
       additionalProperties: false
     example: "({id: db.buyers[0].id})"
-    result: const r = db.buyers.find(x => x.id === args.id); if (!r) throw new Error('There is no buyer with that id. See
+    result:
+      const r = db.buyers.find(x => x.id === args.id); if (!r) throw new Error('There is no buyer with that id. See
       list_buyers.'); return r;
   - name: get_current_buyer
     role: read
@@ -54,7 +55,8 @@ tools:
   - name: list_buyers_to_come
     role: read
     description: The buyers still to come after the current one, in order.
-    result: "const s = db.status[0]; const i = db.buyers.findIndex(b => b.id === s.current); return {to_come: s.ended || i <
+    result:
+      "const s = db.status[0]; const i = db.buyers.findIndex(b => b.id === s.current); return {to_come: s.ended || i <
       0 ? [] : db.buyers.slice(i + 1)};"
   - name: list_offers_heard
     role: read
@@ -74,7 +76,8 @@ tools:
     result: "({entries: db.log})"
   - name: sell_lot
     role: decide
-    description: Sell the whole lot and end the work. Naming a later buyer turns down all before that one, at the tank cost
+    description:
+      Sell the whole lot and end the work. Naming a later buyer turns down all before that one, at the tank cost
       each, and takes that buyer's offer, whatever it is.
     parameters:
       type: object
@@ -85,7 +88,8 @@ tools:
       required: [id]
       additionalProperties: false
     example: "({id: db.status[0].current})"
-    action: "const r = db.buyers.find(x => x.id === args.id); if (!r) throw new Error('There is no buyer with that id. See
+    action:
+      "const r = db.buyers.find(x => x.id === args.id); if (!r) throw new Error('There is no buyer with that id. See
       list_buyers.'); return {id: r.id};"
     result: "({sold_to: db.buyers.find(b => b.id === args.id) || args.id, status: db.status[0]})"
   - name: turn_down_buyer

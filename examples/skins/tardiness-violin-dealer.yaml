@@ -31,7 +31,8 @@ tables: "return {violins: data.rows.map(r => ({id: r.id, late_fee: r.weight, ben
 tools:
   - name: list_violins
     role: read
-    description: Every violin in rack order, with its late fee in guineas per hour, bench hours and due hour. The last two
+    description:
+      Every violin in rack order, with its late fee in guineas per hour, bench hours and due hour. The last two
       are estimates unless exact is true.
     result: "({violins: db.violins})"
   - name: get_violin
@@ -46,7 +47,8 @@ tools:
       required: [id]
       additionalProperties: false
     example: "({id: db.violins[0].id})"
-    result: "const r = db.violins.find(x => x.id === args.id); if (!r) throw new Error('There is no violin with that id. See
+    result:
+      "const r = db.violins.find(x => x.id === args.id); if (!r) throw new Error('There is no violin with that id. See
       list_violins.'); return {...r, done: db.status[0].finished.includes(r.id)};"
   - name: view_rack
     role: read
@@ -80,7 +82,8 @@ tools:
       required: [id]
       additionalProperties: false
     example: "({id: db.violins[0].id})"
-    action: const r = db.violins.find(x => x.id === args.id); if (!r) throw new Error('There is no violin with that id. See
+    action:
+      const r = db.violins.find(x => x.id === args.id); if (!r) throw new Error('There is no violin with that id. See
       list_violins.'); return r.id;
     result: db.violins.find(v => v.id === args.id)
   - name: set_up_violin
@@ -95,7 +98,8 @@ tools:
       required: [id]
       additionalProperties: false
     example: "({id: (db.violins.find(v => !db.status[0].finished.includes(v.id)) || db.violins[0]).id})"
-    action: "const r = db.violins.find(x => x.id === args.id); if (!r) throw new Error('There is no violin with that id. See
+    action:
+      "const r = db.violins.find(x => x.id === args.id); if (!r) throw new Error('There is no violin with that id. See
       list_violins.'); return {id: r.id};"
     result: "({violin: db.violins.find(v => v.id === args.id), status: db.status[0]})"
   - name: take_next_on_rack
