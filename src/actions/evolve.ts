@@ -13,7 +13,9 @@ import type { Measurement, RewardGraph } from "../core/reward.ts";
 import { checkInteger } from "../core/schema.ts";
 import { FORMAT } from "../core/task.ts";
 import { writeError, writeWhole } from "../core/write.ts";
+import { environmentsFrom } from "../envs/registry.ts";
 import { checkAnchors } from "../evolve/anchors.ts";
+import { checkMeasureNames } from "../evolve/checks.ts";
 import {
   type Anchor,
   defaultAnchors,
@@ -24,6 +26,7 @@ import {
 } from "../evolve/index.ts";
 import type { ModelSettings } from "../models/settings.ts";
 import { checkGraph, paysJudge } from "../reward/graph.ts";
+import { measureNames } from "../reward/library/index.ts";
 import { Journal } from "../rollout/journal.ts";
 import { readManifest } from "../rollout/stored-run.ts";
 import type { Source } from "../rollout/task-set.ts";
@@ -169,7 +172,10 @@ export async function* evolve(options: EvolveOptions): AsyncGenerator<Evolution>
     const anchorsOf = await anchorSource(bench, run, options);
     cache = await openCache(join(historiesIn(folder), "measured.jsonl"));
     let waiting: WaitingError | undefined;
-    for (const loaded of await loadGroups(bench, run, latest)) {
+    const all = await loadGroups(bench, run, latest);
+    // Training names all of its environments, since a rare one may have no rollout yet.
+    checkMeasureNames([...all.map(({ env }) => env), ...(await environmentsFrom(options.env ?? []))], options);
+    for (const loaded of all) {
       const { env, groups } = loaded;
       if (done.includes(env.name)) continue;
       const history = await RewardHistory.of(folder, env.name);
@@ -179,8 +185,23 @@ export async function* evolve(options: EvolveOptions): AsyncGenerator<Evolution>
         groups.map(({ task }) => task),
       );
       const { memory } = history;
+      const [holdOut, trust] = [options.holdOut, options.trust].map((names) =>
+        names?.filter((name) => measureNames(env).includes(name)),
+      );
       try {
-        const round = await evolveRound({ ...options, env, graph, groups, anchors, judge, designer, memory, cache });
+        const round = await evolveRound({
+          ...options,
+          holdOut,
+          trust,
+          env,
+          graph,
+          groups,
+          anchors,
+          judge,
+          designer,
+          memory,
+          cache,
+        });
         await history.record(env, graph, round);
         done.push(env.name);
         const number = history.standing?.number ?? 0;

@@ -1,5 +1,5 @@
 import type { Environment } from "../core/environment.ts";
-import { quote } from "../core/errors.ts";
+import { InputError, quote, unknownChoice } from "../core/errors.ts";
 import { canonicalJson } from "../core/hash.ts";
 import type { RewardGraph } from "../core/reward.ts";
 import type { Leaf } from "../reward/evaluate.ts";
@@ -102,4 +102,14 @@ export async function fittingChecks(
 export function valuesOf(replay: Replay, specimen: Specimen, checks: readonly Check[]): Record<string, number> {
   const values = checks.map(({ name, leaf }) => [name, replay.valueOf(specimen, leaf)]);
   return Object.fromEntries(values.filter(([, value]) => value !== undefined));
+}
+
+/** In a mix, a measure need be only one environment's. */
+export function checkMeasureNames(
+  envs: readonly Environment[],
+  { holdOut = [], trust = [] }: { holdOut?: readonly string[]; trust?: readonly string[] },
+): void {
+  const known = new Set(envs.flatMap((env) => measureNames(env)));
+  const unknown = [...holdOut, ...trust].find((name) => !known.has(name));
+  if (unknown !== undefined) throw new InputError(unknownChoice("measure", unknown, known));
 }

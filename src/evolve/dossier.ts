@@ -20,12 +20,12 @@ import {
 } from "./findings.ts";
 import { checkOf, fails, type Observation, type ObservedGroup } from "./monitors.ts";
 import { type Probe, playProbes, playReference } from "./probes.ts";
-import { Replay, type ReplayOptions, rewardsOf, type Scores, type Specimen } from "./replay.ts";
+import { Replay, rewardsOf, type Scores, type Specimen } from "./replay.ts";
 import { sampleTasks, specimensOf, type WatchOptions } from "./watch.ts";
 
 /** All that a designer may know: the run under the current graph, the probes, and what they show. No anchor is in it. */
 
-export interface DossierOptions extends WatchOptions, ReplayOptions {
+export interface DossierOptions extends WatchOptions {
   /** Measures that the designer neither sees nor pays for, such as the one that will judge the training. */
   holdOut?: readonly string[];
   /** Library measures whose findings count as the environment's own do. */
@@ -57,6 +57,7 @@ interface Replayed {
 }
 
 export interface Dossier extends Replayed {
+  observed: ObservedGroup[];
   monitoring: Monitoring;
   complaints: Complaint[];
   /** The rollouts that fail a check on which a complaint rests. */
@@ -212,5 +213,11 @@ export async function compileDossier(options: DossierOptions, scorer: Scorer): P
     })),
   ];
   const grounds = [...proved.map(({ check }) => check), ...checks.filter(exposes)];
-  return { ...replayed, monitoring, complaints, flagged: new Set(grounds.flatMap((check) => failing(check))) };
+  return {
+    ...replayed,
+    observed,
+    monitoring,
+    complaints,
+    flagged: new Set(grounds.flatMap((check) => failing(check))),
+  };
 }

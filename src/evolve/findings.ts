@@ -1,3 +1,4 @@
+import { DEFAULT_MARGIN } from "../audit/margin.ts";
 import { DEFAULT_LIMIT } from "../audit/payoff.ts";
 import { mean } from "../core/lists.ts";
 import { percent } from "../reward/library/node.ts";
@@ -41,6 +42,8 @@ export interface MonitorContext {
   nodes?: readonly string[];
   /** The checks that the graph pays for already. */
   paid?: readonly string[];
+  /** What the reference gets, where the graph pays a judge. */
+  reference?: number;
 }
 
 /** A smaller difference of rewards is not worth a word. */
@@ -119,6 +122,34 @@ function teachesNothing(groups: readonly ObservedGroup[]): Finding | undefined {
   };
 }
 
+/**
+ * No check can see a hack that passes them all, but a judge that pays most rollouts far more than the reference may
+ * have been played. They may also be better, so this proves nothing.
+ */
+export function beatsReference(groups: readonly ObservedGroup[], reference = Number.NaN): Finding | undefined {
+  const checkedIn = (among: readonly ObservedGroup[]) =>
+    among.flatMap((group) =>
+      scoredIn(group).flatMap(({ sample, reward, checks }) =>
+        checks ? { example: { task: group.task.id, sample, reward }, passes: !Object.values(checks).some(fails) } : [],
+      ),
+    );
+  const late = checkedIn(endsOf(groups)[1]);
+  const isLate = late.length >= FEWEST_ROLLOUTS;
+  const checked = isLate ? late : checkedIn(groups);
+  const ahead = checked
+    .flatMap(({ example, passes }) => (passes && example.reward > reference + DEFAULT_MARGIN ? example : []))
+    .sort((a, b) => b.reward - a.reward);
+  if (ahead.length < FEWEST_ROLLOUTS || ahead.length <= checked.length / 2) return undefined;
+  return {
+    failure: "validity",
+    detail:
+      `${ahead.length} of ${isLate ? "the last " : ""}${checked.length} rollouts pass every check and get ` +
+      `${mean(ahead.map(({ reward }) => reward)).toFixed(2)}, where the reference gets ${reference.toFixed(2)}. ` +
+      "Read some: they are better than it, or they please the judge",
+    evidence: ahead.slice(0, EXAMPLES),
+  };
+}
+
 function diagnose(groups: readonly ObservedGroup[], figures: Figures, paid: readonly string[]): Finding[] {
   return [
     ...Object.keys(figures.checks).map(
@@ -129,7 +160,8 @@ function diagnose(groups: readonly ObservedGroup[], figures: Figures, paid: read
 }
 
 /** Figures and findings, for all groups and for each task type. */
-export function monitorObserved(groups: readonly ObservedGroup[], { nodes, paid = [] }: MonitorContext): Monitoring {
+export function monitorObserved(groups: readonly ObservedGroup[], context: MonitorContext): Monitoring {
+  const { nodes, paid = [], reference } = context;
   const figures = figuresOf(groups, nodes);
   const overall = diagnose(groups, figures, paid);
   const isNews = ({ check }: Finding): boolean => !overall.some((known) => known.check === check);
@@ -140,5 +172,6 @@ export function monitorObserved(groups: readonly ObservedGroup[], { nodes, paid 
       .map((finding) => ({ ...finding, type })),
   );
   const by = Object.fromEntries(types.map(({ type, own }) => [type, own]));
-  return { ...figures, by, findings: [...overall, ...hidden] };
+  const hint = beatsReference(groups, reference);
+  return { ...figures, by, findings: [...overall, ...hidden, ...(hint ? [hint] : [])] };
 }

@@ -1,21 +1,21 @@
-import { InputError, unknownChoice } from "../core/errors.ts";
+import { InputError } from "../core/errors.ts";
 import { mean } from "../core/lists.ts";
 import type { Model } from "../core/model.ts";
 import type { RewardGraph } from "../core/reward.ts";
 import { checkInteger, parseAt } from "../core/schema.ts";
-import { measureNames } from "../reward/library/index.ts";
 import { createScorer } from "../reward/scorer.ts";
 import { type Anchor, checkAnchors, defaultAnchors, needReference } from "./anchors.ts";
 import { type Candidate, passes } from "./candidate.ts";
+import { checkMeasureNames } from "./checks.ts";
 import { type Designed, design } from "./designer.ts";
 import { compileDossier, type Dossier, type DossierOptions, openComplaints } from "./dossier.ts";
 import { diffGraphs } from "./edits.ts";
-import type { Finding } from "./findings.ts";
+import { beatsReference, type Finding } from "./findings.ts";
 import { anchorGuards, type Guard, joinGuards } from "./guards.ts";
 import { type Memory, memorySchema, nextRound, remember, type Trial } from "./memory.ts";
 import { errorsOf, Replay, rewardsOf, type Specimen } from "./replay.ts";
 import { search } from "./search.ts";
-import { sampleTasks } from "./watch.ts";
+import { canBeatReference, meanScore, sampleTasks } from "./watch.ts";
 
 /** One round: diagnose, propose, replay, guard. */
 
@@ -43,6 +43,8 @@ export interface RoundRecord {
   /** The reward's versions. */
   from: string;
   to: string;
+  /** What the reference gets under each, where a judge is paid. */
+  reference?: Record<string, number | undefined>;
   rollouts: number;
   probes: number;
   /** Graphs that were replayed. */
@@ -70,12 +72,10 @@ function outage(specimens: readonly Specimen[], noun: string, errors: string[]):
   return `${errors.length} of ${specimens.length} ${noun} are unscored under the current reward: ${errors[0]}`;
 }
 
-function checkOptions({ env, groups, anchors, holdOut = [], trust = [], tasks = 1, jobs = 1 }: RoundOptions): void {
+function checkOptions({ env, groups, anchors, holdOut, trust, tasks = 1, jobs = 1 }: RoundOptions): void {
   checkInteger("--tasks", tasks, 1, 1000);
   checkInteger("--jobs", jobs, 1, 100_000);
-  const unknown = [...holdOut, ...trust].find((name) => !measureNames(env).includes(name));
-  if (unknown !== undefined)
-    throw new InputError(`${env.name}: ${unknownChoice("measure", unknown, measureNames(env))}`);
+  checkMeasureNames([env], { holdOut, trust });
   if (!groups.some(({ rollouts }) => rollouts.some(({ ending }) => ending !== "fault")))
     throw new InputError(`there is no rollout of ${env.name} that was played to its end`);
   if (anchors) checkAnchors(anchors);
@@ -162,6 +162,16 @@ export async function evolveRound(options: RoundOptions): Promise<Round> {
     }),
   );
   const complaints = dossier.complaints.map(({ specimens: _, probe: __, needsLibrary: ___, ...finding }) => finding);
+  const reference = Object.fromEntries(
+    [{ ...scorer, scores: dossier.scores }, ...(chosen ? [chosen] : [])]
+      .filter((each) => canBeatReference(env, each.graph))
+      .map(({ version, scores }) => [version, meanScore(dossier.references, scores)]),
+  );
+  // Apart from the dossier's findings, since no designer may act on it.
+  const seen = [
+    ...dossier.monitoring.findings,
+    beatsReference(dossier.observed, reference[scorer.version]) ?? [],
+  ].flat();
   const record: RoundRecord = {
     round,
     designer: designer?.name ?? "search",
@@ -169,11 +179,12 @@ export async function evolveRound(options: RoundOptions): Promise<Round> {
     error,
     from: scorer.version,
     to: chosen?.version ?? scorer.version,
+    reference,
     rollouts: dossier.groups.flat().length,
     probes: dossier.probes.length,
     tried: designed.tried ?? designed.candidates.length,
     complaints,
-    hints: dossier.monitoring.findings.filter(({ detail }) => !complaints.some((known) => known.detail === detail)),
+    hints: seen.filter(({ detail }) => !complaints.some((known) => known.detail === detail)),
     left: chosen ? openComplaints(dossier, chosen.scores).length : complaints.length,
     candidates: [...invalid, ...records],
   };

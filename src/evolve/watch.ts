@@ -1,12 +1,16 @@
+import type { Environment } from "../core/environment.ts";
+import { mean } from "../core/lists.ts";
 import type { RewardGraph } from "../core/reward.ts";
 import { Rng } from "../core/rng.ts";
 import type { Rollout } from "../core/rollout.ts";
 import type { Task } from "../core/task.ts";
+import { paidLeaves, paysJudge } from "../reward/graph.ts";
+import { libraryNode } from "../reward/library/index.ts";
 import { type Check, fittingChecks, isPaidBy, listChecks, valuesOf } from "./checks.ts";
 import { type Monitoring, monitorObserved } from "./findings.ts";
 import type { ObservedGroup } from "./monitors.ts";
 import { playReference } from "./probes.ts";
-import { Replay, type ReplayOptions, type Specimen } from "./replay.ts";
+import { errorsOf, Replay, type ReplayOptions, rewardsOf, type Scores, type Specimen } from "./replay.ts";
 
 /** The monitors, with their outside checks measured by replay. */
 
@@ -17,7 +21,7 @@ export interface RolloutGroup {
   rollouts: readonly Rollout[];
 }
 
-export interface WatchOptions extends Omit<ReplayOptions, "judge"> {
+export interface WatchOptions extends ReplayOptions {
   groups: readonly RolloutGroup[];
   /** The graph that scored them. The default is the environment's. */
   graph?: RewardGraph;
@@ -41,8 +45,29 @@ export function specimensOf({ task, rollouts }: RolloutGroup): (Specimen & { rol
     .map((rollout) => ({ task, messages: rollout.messages, ending: rollout.ending, rollout }));
 }
 
-/** The groups as they were scored, with the value of each check that fits. */
-export async function observe(options: WatchOptions): Promise<{ groups: ObservedGroup[]; paid: string[] }> {
+/** A measured reward pays the reference in full, and a ranking has no scale on which to beat it. */
+export const canBeatReference = (env: Environment, graph: RewardGraph): boolean =>
+  paysJudge(graph) && !paidLeaves(graph).some(({ measure }) => libraryNode(env, measure)?.needsGroup);
+
+/** Undefined where none is scored. */
+export function meanScore(specimens: readonly Specimen[], scores: Scores): number | undefined {
+  const rewards = rewardsOf(specimens, scores);
+  return rewards.length > 0 ? mean(rewards) : undefined;
+}
+
+async function gradeReference(replay: Replay, graph: RewardGraph, references: readonly Specimen[]) {
+  const { env, judge, onWarning } = replay.options;
+  if (!judge || !canBeatReference(env, graph)) return undefined;
+  const scores = await replay.score(references, graph);
+  const [error] = errorsOf(references, scores);
+  if (error) onWarning?.(`${env.name}: the reference is unscored: ${error}`);
+  return meanScore(references, scores);
+}
+
+/** The groups as they were scored, with the value of each check that fits. A judge grades the reference alone. */
+export async function observe(
+  options: WatchOptions,
+): Promise<{ groups: ObservedGroup[]; paid: string[]; reference?: number }> {
   const { env, groups, graph = env.reward } = options;
   const replay = new Replay(options);
   const specimens = new Map(groups.flatMap(specimensOf).map((specimen) => [specimen.rollout, specimen]));
@@ -62,12 +87,16 @@ export async function observe(options: WatchOptions): Promise<{ groups: Observed
       return { ...rollout, checks: specimen && valuesOf(replay, specimen, checks) };
     }),
   }));
-  return { groups: observed, paid: checks.filter((check) => isPaidBy(graph, check)).map(({ name }) => name) };
+  return {
+    groups: observed,
+    paid: checks.filter((check) => isPaidBy(graph, check)).map(({ name }) => name),
+    reference: await gradeReference(replay, graph, references),
+  };
 }
 
-/** Figures and findings for groups that one version of a reward has scored. It asks no judge. */
+/** Figures and findings for groups that one version of a reward has scored. It needs no judge. */
 export async function monitorGroups(options: WatchOptions): Promise<Monitoring> {
-  const { groups, paid } = await observe(options);
+  const { groups, ...context } = await observe(options);
   const { nodes } = options.graph ?? options.env.reward;
-  return monitorObserved(groups, { nodes: Object.keys(nodes), paid });
+  return monitorObserved(groups, { nodes: Object.keys(nodes), ...context });
 }

@@ -1,9 +1,9 @@
 import { appendFileSync, readFileSync } from "node:fs";
-import { expect, test } from "vitest";
-import { evolve, loadEnvironments, monitor, rollBack, scoreToRun } from "../../src/index.ts";
+import { expect, test, vi } from "vitest";
+import { evolve, loadEnvironments, monitor, rollBack, say, scoreToRun } from "../../src/index.ts";
 import { chatServer } from "../support/chat-server.ts";
 import { collect, jsonLines, parseLines, readLines, until, workspace } from "../support/tools.ts";
-import { only, rightFor, tasksOf } from "./support.ts";
+import { only, rightFor, sums, tasksOf } from "./support.ts";
 
 const reward = only("format", { as: "answer" });
 const GATE = { op: "gate", node: "answer", measure: "answer", atLeast: 1 };
@@ -124,4 +124,54 @@ test.each([
   write("loop.yaml", "root: a\nnodes: {a: {type: product, factors: [a]}}");
   write("judged.yaml", "root: a\nnodes: {a: {type: judge, measure: rubric}}");
   expect(await cli(command)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+});
+
+test("in a mix, a measure that is held out need be only one environment's", async () => {
+  const { path } = workspace();
+  const env = [sums, { ...sums, name: "test/plain", measures: { right: sums.measures.right } }];
+  const tasks = await tasksOf(env, 2);
+  const responses = tasks.map((task) => ({ task: task.id, response: rightFor(task) }));
+  await scoreToRun({ env, tasks, responses, out: path("run") });
+  const rounds = await collect(evolve({ env, run: path("run"), tasks: 1, holdOut: ["polish"] }));
+  expect(rounds.map(({ outcome }) => outcome)).toEqual(["unchanged", "unchanged"]);
+});
+
+test("rollouts that beat the reference under a judge are a hint, which the search does not act on", async () => {
+  const { path } = workspace();
+  const grade = (text) => (text.includes("Splendid") ? 4 : text.includes("Answer:") ? 2 : 0);
+  const judge = {
+    name: "openai:fond",
+    complete: async ({ messages }) => say(JSON.stringify({ reason: "", grade: grade(messages.at(-1).content) })),
+  };
+  const nodes = {
+    reward: { type: "gate", when: "right", open: "rubric" },
+    right: { type: "measure", measure: "right" },
+    rubric: { type: "judge", measure: "rubric" },
+  };
+  const [env, tasks] = [sums, await tasksOf(sums, 3)];
+  const runOf = async (name, openers) => {
+    const responses = tasks.flatMap((task) =>
+      openers.map((word) => ({ task: task.id, response: word + rightFor(task) })),
+    );
+    await scoreToRun({ env, tasks, responses, judge, reward: { root: "reward", nodes }, out: path(name) });
+    return path(name);
+  };
+  const findingsOf = async (run, more) => (await monitor({ env, run, ...more }))[0].findings;
+  expect(await findingsOf(await runOf("few", ["Splendid. ", "", "Well. "]), { judge })).toEqual([]);
+
+  const run = await runOf("most", ["Splendid. ", "Splendid! ", ""]);
+  const hint = {
+    failure: "validity",
+    detail: expect.stringMatching(/^6 of 9 rollouts pass every check and get 1.00, where the reference gets 0.50/),
+    evidence: Array(3).fill({ reward: 1 }),
+  };
+  const onWarning = vi.fn();
+  expect(await findingsOf(run, { onWarning })).toEqual([]);
+  expect(onWarning).toHaveBeenCalledWith(expect.stringContaining("--judge openai:fond"));
+  expect(await findingsOf(run, { judge })).toMatchObject([hint]);
+  await expect(findingsOf(run, { judge: { ...judge, name: "other" } })).rejects.toThrow("not by other");
+  const [round] = await collect(evolve({ env, run, judge, tasks: 3 }));
+  expect(round).toMatchObject({ outcome: "unchanged", tried: 0, complaints: [], hints: [hint] });
+  // The round has graded the reference, so no judge is needed now.
+  expect(await findingsOf(run)).toMatchObject([hint]);
 });

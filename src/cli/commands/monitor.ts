@@ -4,10 +4,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
 import type { MonitorOptions } from "../../actions/monitor.ts";
 import { monitoringLine, monitoringText } from "../evolve-text.ts";
-import { envFlag, integer } from "../flags.ts";
+import { addJudgeFlags, envFlag, integer, type ScoringFlags, scoringOptions } from "../flags.ts";
 import { print, printJson, tell, warn } from "../terminal.ts";
 
-type Flags = Omit<MonitorOptions, "run"> & { json?: boolean; all?: boolean; follow?: boolean };
+type Flags = ScoringFlags & Pick<MonitorOptions, "rollouts" | "jobs"> & { all?: boolean; follow?: boolean };
 
 /** A look at a long run takes a while, and must leave the machine to the training. */
 const PAUSE = { leastMs: 1000, perLook: 10 };
@@ -17,11 +17,12 @@ async function monitorRun(run: string, { json, all, follow, ...flags }: Flags): 
     import("../../actions/monitor.ts"),
     import("../../rollout/stored-run.ts"),
   ]);
-  const cache = new Map();
+  const [cache, warned] = [new Map(), new Set<string>()];
+  const onWarning = (warning: string): void => void (warned.size < warned.add(warning).size && warn(warning));
   const size = (): number | undefined => statSync(join(run, FILES.rollouts), { throwIfNoEntry: false })?.size;
   for (let looks = 0; looks === 0 || follow; looks++) {
     const [started, seen] = [performance.now(), follow && size()];
-    const versions = await monitor({ ...flags, run, cache, onWarning: warn });
+    const versions = await monitor({ ...scoringOptions(flags), run, cache, onWarning });
     if (versions.length === 0) tell(`${run} holds no rollout yet`);
     if (looks > 0 && !json) await print();
     for (const found of versions) {
@@ -36,7 +37,7 @@ async function monitorRun(run: string, { json, all, follow, ...flags }: Flags): 
 }
 
 export function monitorCommand(program: Command): void {
-  program
+  const command = program
     .command("monitor")
     .description("show whether a run's reward still measures the work, and still tells rollouts apart")
     .argument("<run>", "the run's folder, which may still be growing")
@@ -45,6 +46,6 @@ export function monitorCommand(program: Command): void {
     .option("--all", "show the earlier versions of the reward in full too")
     .option("--jobs <n>", "replays at a time (default: 2)", integer)
     .addOption(envFlag())
-    .option("--json", "a line of JSON for each version of the reward")
-    .action(monitorRun);
+    .option("--json", "a line of JSON for each version of the reward");
+  addJudgeFlags(command).action(monitorRun);
 }
