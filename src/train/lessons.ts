@@ -56,19 +56,33 @@ const tool = z.looseObject({ type: z.literal("function"), function: z.looseObjec
 
 const chatSchema = z.object({
   messages: fromJson(z.array(turn)),
-  conversations: z.array(turn).nullish(),
+  conversations: fromJson(z.array(turn)),
+  system: z.string().nullish(),
   tools: fromJson(z.array(tool)),
+  rewardVersion: z
+    .undefined("this is a rollout, which may have failed and lacks its tools; give its run's folder, or export the run")
+    .optional(),
 });
+const weighted = fromJson(
+  z.array(z.object({ weight: z.union([z.literal(0), z.literal(1)], "expected 0 or 1").nullish() })),
+);
+const weightsSchema = z.object({ messages: weighted, conversations: weighted });
 const pairSchema = z.object({ prompt: textOr("user"), completion: textOr("assistant") });
 
 function readChat({ place, value }: Entry): PlacedLesson {
-  const { messages, conversations, tools } = parseAt(place, chatSchema, value);
+  const { messages, conversations, system, tools } = parseAt(place, chatSchema, value);
+  const lesson = (said: Message[], isTaught: (index: number) => boolean): PlacedLesson => {
+    const first: Message[] = system && said[0]?.role !== "system" ? [{ role: "system", content: system }] : [];
+    return lessonOf(place, [...first, ...said], tools ?? [], (index) => isTaught(index - first.length));
+  };
   const whole = messages ?? conversations;
-  const given = Object(value).messages ?? Object(value).conversations;
-  if (whole) return lessonOf(place, whole, tools ?? [], (index) => given[index]?.weight !== 0);
+  if (whole) {
+    const weights = parseAt(place, weightsSchema, value);
+    return lesson(whole, (index) => (weights.messages ?? weights.conversations)?.[index].weight !== 0);
+  }
   const { prompt, completion } = parseAt(place, pairSchema, value);
   if (completion.length === 0) throw new InputError(`${place}: give "messages", or "prompt" and "completion"`);
-  return lessonOf(place, [...prompt, ...completion], tools ?? [], (index) => index >= prompt.length);
+  return lesson([...prompt, ...completion], (index) => index >= prompt.length);
 }
 
 /** A turn that was cut off would teach a model to stop in mid-sentence. */
