@@ -50,10 +50,12 @@ export class Supply {
     const { levels, options } = stream;
     const { env } = this.mix.routes.get(stream.env) as Route;
     const seed = digest([...this.seed, place]).readUIntLE(0, 6);
-    const level = levels[this.curriculum ? rung : index % levels.length];
+    // Environments deal out their kinds of task by index, so each level counts its own: else it could miss some kinds.
+    const step = this.curriculum ? rung : index % levels.length;
+    const own = this.curriculum ? index : Math.floor(index / levels.length) + step;
     return {
       stream: place,
-      task: await drawTask(env, { seed, level, split: this.split, index, options }),
+      task: await drawTask(env, { seed, level: levels[step], split: this.split, index: own, options }),
     };
   }
 
