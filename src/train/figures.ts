@@ -67,6 +67,9 @@ export interface Metrics {
   kl?: number;
   samplerGap?: number;
   unscored?: number;
+  /** Why the first of them is. */
+  fault?: string;
+  heldOutUnscored?: number;
   causes?: Record<string, number>;
   levels?: Record<string, number>;
   /** Where the reward evolves. Rewards of different versions cannot be compared. */

@@ -52,7 +52,9 @@ export function checkRecipe(options: RecipeOptions): Promise<Recipe> {
   return withPlan(options, async ({ recipe, stages }) => {
     if (!(await findPython({ ...options, backend: recipe.backend })))
       options.onNote?.("No Python here has the learner's packages; training would set one up first.");
-    for (const { mix } of stages) for await (const _ of someTasks(mix)) options.signal?.throwIfAborted();
+    for (const { mix, heldOut } of stages)
+      for (const tasks of [someTasks(mix), someTasks(heldOut, "eval")])
+        for await (const _ of tasks) options.signal?.throwIfAborted();
     return recipe;
   });
 }

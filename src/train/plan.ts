@@ -5,6 +5,7 @@ import { InputError } from "../core/errors.ts";
 import { shortHash } from "../core/hash.ts";
 import { readText } from "../core/jsonl.ts";
 import { needReference } from "../evolve/anchors.ts";
+import { checkMeasureNames } from "../evolve/checks.ts";
 import { createModel } from "../models/model.ts";
 import { Spool } from "../rollout/spool.ts";
 import type { Identity } from "./folder.ts";
@@ -42,7 +43,7 @@ const CIRCUMSTANCES = new Set([
 /** Their content counts, wherever they lie. */
 const FILES = new Set(["data", "file", "reward", "chatTemplate"]);
 
-function contentOf({ mix, lessons }: StagePlan): object {
+function contentOf(mix: Mix, lessons: Iterable<PlacedLesson> = []): object {
   const routes = [...mix.routes].map(([name, { env, scorer }]) => [
     name,
     { envVersion: env.version, rewardVersion: scorer.version },
@@ -63,6 +64,7 @@ async function checkReinforcement({ credit, evolve }: RlStage, { routes }: Mix):
   if (credit === "step" && !envs.some((env) => env.turnLosses))
     throw new InputError("credit by step needs tasks that measure each turn's regret, such as mechanisms");
   if (!evolve) return;
+  checkMeasureNames(envs, evolve);
   if (!evolve.anchors) envs.forEach(needReference);
   for (const file of EVOLVE_FILES.flatMap((key) => evolve[key] ?? [])) await readText(file);
   const { designer } = evolve;
@@ -90,6 +92,10 @@ export async function planOf(recipe: Recipe, seed: number, router: Router, signa
         refuseRanking(heldOut, "held-out tasks are played once; give heldOut.tasks another reward");
       if (stage.type === "echo" || (stage.type === "sft" && stage.players))
         refuseRanking(mix, "this stage plays episodes alone");
+      if (stage.type !== "sft" && stage.curriculum && !mix.streams.some((one) => "env" in one && one.levels.length > 1))
+        router.events.onWarning?.(
+          `stage ${stage.name}: the curriculum has no level to rise to; give an env a range, such as level: 1-3`,
+        );
       if (stage.type !== "sft") await checkReinforcement(stage, mix);
       else {
         for (const name of Object.keys(stage.players ?? {}))
@@ -105,7 +111,8 @@ export async function planOf(recipe: Recipe, seed: number, router: Router, signa
   const settings = JSON.stringify(recipe, (key, value) =>
     CIRCUMSTANCES.has(key) || FILES.has(key) ? undefined : value,
   );
-  const contents = stages.map((planned) => [`stage ${planned.stage.name}`, contentOf(planned)]);
+  const contents = stages.map(({ stage, mix, lessons }) => [`stage ${stage.name}`, contentOf(mix, lessons)]);
+  if (given && apart.some(({ file, reward }) => file ?? reward)) contents.push(["held-out tasks", contentOf(given)]);
   const template = chatTemplate && shortHash(chatTemplate);
   const identity = { seed, ...JSON.parse(settings), chatTemplate: template, ...Object.fromEntries(contents) };
   return { recipe, seed, stages, chatTemplate, identity };

@@ -9,6 +9,7 @@ import { isJsonObject } from "../core/json.ts";
 import { readText } from "../core/jsonl.ts";
 import { lookup } from "../core/lists.ts";
 import { isModulePath } from "../envs/registry.ts";
+import { findCheckpoint } from "../models/learner/checkpoint.ts";
 import {
   EVOLVE_FILES,
   type Recipe,
@@ -112,7 +113,9 @@ function locateFiles(recipe: Recipe, home: string): void {
       if (source.env && isModulePath(source.env)) source.env = locate(source.env);
     }
   };
-  if (recipe.model !== "tiny") recipe.model = locate(recipe.model);
+  const checkpoint = /^checkpoint:(.+)$/.exec(recipe.model)?.[1];
+  if (checkpoint) recipe.model = findCheckpoint(checkpoint).folder;
+  else if (recipe.model !== "tiny") recipe.model = locate(recipe.model);
   recipe.chatTemplate = locate(recipe.chatTemplate);
   for (const { tasks } of [recipe, recipe.heldOut, ...recipe.stages]) locateAll(tasks);
   for (const stage of recipe.stages) {

@@ -108,7 +108,7 @@ const stage = z.discriminatedUnion("type", [sft, grpo, echo]);
 export const recipeSchema = z.strictObject({
   format: z.int().min(1).default(1),
   summary: z.string().optional(),
-  model: path.describe('A name on the hub, a folder, or "tiny" for a small one with random weights.'),
+  model: path.describe('A name on the hub, a folder, checkpoint:DIR, or "tiny" for a small one with random weights.'),
   tiny: z
     .strictObject({
       layers: count.default(3),

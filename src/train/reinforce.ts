@@ -11,6 +11,7 @@ import { turnRewards } from "../rollout/turn-rewards.ts";
 import { turnAdvantages } from "./credit.ts";
 import { type Group, playCascade } from "./echo.ts";
 import { countCauses, meanOf, rewardFigures, rewardsOf, type StepFigures, tokenFigures } from "./figures.ts";
+import { checkOutage } from "./outage.ts";
 import { type Played, type Playing, playGroups } from "./play.ts";
 import type { EchoStage, RlStage } from "./recipe.ts";
 import type { Dealt, Supply } from "./supply.ts";
@@ -90,9 +91,11 @@ export async function reinforce(run: Reinforcing, step: number): Promise<{ figur
     groups.push(...(await play(run, await supply.deal(stage.groups - kept.length), `${step}.${round}`)));
     kept = groups.filter((group) => (stage.dropFlat ? !isFlatGroup(group, stage) : membersOf(group, stage).length > 1));
   }
-  const episodes = groups.flatMap(({ attempt, played }) => [...(attempt ? [attempt] : []), ...resultsOf(played)]);
+  const episodesOf = ({ attempt, played }: Group): Rollout[] => [...(attempt ? [attempt] : []), ...resultsOf(played)];
+  const episodes = groups.flatMap(episodesOf);
   const faults = episodes.flatMap((rollout) => (rollout.status === "unscored" ? rollout.error : []));
   if (faults.length === episodes.length) throw new StopError(`no rollout of this step was scored: ${faults[0]}`);
+  checkOutage(groups.map((group) => ({ route: group.route, rollouts: episodesOf(group) })));
   for (const group of groups) {
     const rewards = rewardsOf(unaided(group));
     if (rewards.length > 0) supply.learn(group, mean(rewards));
@@ -110,17 +113,19 @@ export async function reinforce(run: Reinforcing, step: number): Promise<{ figur
   const played = groups.flatMap((group) => group.played);
   const reward = rewardFigures(groups.map((group) => ({ env: group.task.env, rollouts: unaided(group) })));
   const critiques = groups.map((group) => group.critiques?.filter(({ result }) => result !== undefined).length ?? 0);
+  const compared = groups.filter((group) => membersOf(group, stage).length > 1);
   const figures = {
     generations: episodes.length + sum(critiques),
     learningRate: adam.learningRate,
     reward: reward.all,
     rewardByType: reward.byType,
     retryReward: stage.type === "echo" ? meanOf(rewardsOf(resultsOf(played))) : undefined,
-    flatGroups: groups.filter((group) => isFlatGroup(group, stage)).length / groups.length,
+    flatGroups: meanOf(compared.map((group) => Number(isFlatGroup(group, stage)))),
     spread: meanOf(groups.flatMap((group) => spreadOf(rewardsOf(resultsOf(membersOf(group, stage)))) ?? [])),
     ...tokenFigures(played),
     ...updated,
     unscored: faults.length,
+    fault: faults.at(0),
     causes: countCauses(groups.flatMap(unaided)),
     levels,
     rewardVersions:

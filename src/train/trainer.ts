@@ -13,6 +13,7 @@ import { TRAINING, type TrainingFolder } from "./folder.ts";
 import { KeptRollouts } from "./kept.ts";
 import { demonstrations } from "./lessons.ts";
 import type { Learners } from "./models.ts";
+import { checkOutage } from "./outage.ts";
 import type { Plan, StagePlan } from "./plan.ts";
 import { type Playing, playGroups } from "./play.ts";
 import { checkPromptsFit } from "./preflight.ts";
@@ -65,7 +66,7 @@ export class Trainer {
     onNote?.(`${this.plan.recipe.model}: ${learner.summary}`);
     for (const planned of stages) {
       const { stage, mix, heldOut, lessons } = planned;
-      await checkPromptsFit(learner, heldOut);
+      await checkPromptsFit(learner, heldOut, "eval");
       if (stage.type !== "sft") await checkPromptsFit(learner, mix);
       else {
         const imitation = new Imitation(stage, learner, [seed, stage.name]);
@@ -82,13 +83,14 @@ export class Trainer {
     return { learner, decoding: { temperature, maxTokens }, jobs, maxTurns, seed, signal: this.events.signal };
   }
 
-  async #heldOut(learner: Learner, tasks: Dealt[]): Promise<Pick<Metrics, "heldOut" | "heldOutByType">> {
+  async #heldOut(learner: Learner, tasks: Dealt[]): Promise<Partial<Metrics>> {
     if (tasks.length === 0) return {};
     const played = await playGroups(this.#playing(learner, this.plan.recipe.heldOut.temperature, "held-out"), tasks, 1);
-    const { all, byType } = rewardFigures(
-      played.map(([{ result }], at) => ({ env: tasks[at].task.env, rollouts: [result] })),
-    );
-    return { heldOut: all, heldOutByType: byType };
+    const groups = tasks.map(({ route, task }, at) => ({ route, env: task.env, rollouts: [played[at][0].result] }));
+    checkOutage(groups);
+    const { all, byType } = rewardFigures(groups);
+    const unscored = played.filter(([{ result }]) => result.status === "unscored").length;
+    return { heldOut: all, heldOutByType: byType, heldOutUnscored: unscored || undefined };
   }
 
   /** The critic begins as the last stage's critic, or else as a copy of the policy. */

@@ -1,10 +1,15 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
-import { checkRecipe, generate, InputError, run } from "../../src/index.ts";
+import { FAMILIES } from "../../src/envs/history/questions/families.ts";
+import { checkRecipe, generate, InputError, run, say } from "../../src/index.ts";
+import { createScorer } from "../../src/reward/scorer.ts";
 import { lessonsOf } from "../../src/train/lessons.ts";
+import { checkOutage } from "../../src/train/outage.ts";
+import { planOf } from "../../src/train/plan.ts";
 import { builtInRecipes, readRecipe } from "../../src/train/read-recipe.ts";
 import { Router } from "../../src/train/routes.ts";
 import { Supply } from "../../src/train/supply.ts";
+import { groupsOf, mixed, sums } from "../evolve/support.ts";
 import { collect, workspace } from "../support/tools.ts";
 import { GRPO, STOPPING, TINY, WARM } from "./support.ts";
 
@@ -43,6 +48,8 @@ test.for([
   [{ "stages.warm.players": { honset: 1 } }, /Did you mean "honest"/],
   [{ "stages.warm.data": "absent.jsonl" }, /absent.jsonl/],
   [{ "stages.grpo.tasks": [{ env: "history/league" }], "stages.grpo.credit": "step" }, /each turn's regret/],
+  [{ "stages.grpo.evolve": { holdOut: ["scor"] } }, /stage grpo: .*Did you mean "score"/],
+  [{ model: "checkpoint:nowhere" }, /nowhere holds no checkpoint/],
   [{ backend: "tinker" }, /set lora and model/],
   [{ judge: { model: "openai:x", baseUrl: "http://me:key@localhost" } }, /not in a URL/],
   [{ format: 2 }, /upgrade gymsmith/],
@@ -92,6 +99,12 @@ test("tasks come by weight in every batch, each with its own reward, and a file 
   const ids = (dealt) => dealt.map(({ task }) => task.id);
   expect(new Set(ids(batches.flat())).size).toBe(28);
   expect(ids(await new Supply(mix, [0]).deal(32))).toEqual(ids(batches.flat()));
+});
+
+test("every level of a range gets every kind of task", async () => {
+  const family = Object.keys(FAMILIES).slice(0, 2);
+  const dealt = await new Supply(await mixOf([{ env: "history/league", level: "1-2", set: { family } }]), [0]).deal(4);
+  expect(new Set(dealt.map(({ task }) => `${task.level} ${task.tags.family}`)).size).toBe(4);
 });
 
 test("a curriculum raises each environment as it is mastered, and stops at the top", async () => {
@@ -155,4 +168,66 @@ test("a run teaches its successes, and not the turns of its prompts", async () =
   expect(await taughtIn([path("reference"), path("idle")])).toEqual(
     tasks.map(({ secret }) => [`Answer: ${secret.answer}`]),
   );
+});
+
+test("a chat file loses neither a system prompt nor a weight, and raw rollouts are no chat file", async () => {
+  const { write, path } = workspace();
+  const turn = (role, content, weight) => ({ role, content, weight });
+  const said = [turn("user", "q"), turn("assistant", "no", 0), turn("user", "q"), turn("assistant", "a")];
+  const data = write("chat.jsonl", [{ system: "Be brief.", messages: JSON.stringify(said) }]);
+  const [{ messages, taught }] = await collect(lessonsOf({ ...WARM, data }));
+  expect([messages[0], taught]).toEqual([{ role: "system", content: "Be brief." }, [4]]);
+  const half = write("half.jsonl", [{ messages: [said[0], turn("assistant", "a", 0.5)] }]);
+  await expect(taughtIn(half)).rejects.toThrow(/line 1.*weight.*0 or 1/);
+  await run({ tasks: await collect(generate({ ...STOPPING, count: 1 })), policy: "idle", out: path("idle") });
+  await expect(taughtIn(path("idle/rollouts.jsonl"))).rejects.toThrow("give its run's folder");
+});
+
+test("a curriculum with one level is warned of", async () => {
+  const warnings = [];
+  const onWarning = (warning) => warnings.push(warning);
+  const set = { "stages.grpo.curriculum": "{}" };
+  await checkRecipe({ recipe: "quickstart", set: { ...set, "tasks.0.level": "1-2" }, onWarning });
+  expect(warnings).toEqual([]);
+  await checkRecipe({ recipe: "quickstart", set, onWarning });
+  expect(warnings).toEqual([expect.stringContaining("stage grpo: the curriculum has no level to rise to")]);
+});
+
+test("a run is not resumed with other held-out tasks", async () => {
+  const { write } = workspace();
+  const identityWith = async (seed) => {
+    const file = write("held.jsonl", await collect(generate({ ...STOPPING, count: 2, seed })));
+    const recipe = await readRecipe({ ...TINY, heldOut: { tasks: [{ file }] }, stages: [GRPO] });
+    return (await planOf(recipe, 0, new Router({}, {}))).identity;
+  };
+  const first = await identityWith(1);
+  expect(await identityWith(1)).toEqual(first);
+  expect(await identityWith(2)).not.toEqual(first);
+});
+
+test("a judge that is down stops the run, though a gate scores the failures without it", async () => {
+  const nodes = {
+    reward: { type: "gate", when: "right", open: "rubric" },
+    right: { type: "measure", measure: "right" },
+    rubric: { type: "judge", measure: "rubric" },
+  };
+  const reward = { root: "reward", nodes };
+  const grading = { name: "judge", complete: async () => say('{"reason": "fine", "grade": 4}') };
+  const down = { name: "judge", complete: () => Promise.reject(new Error("no route")) };
+  const played = async (judge, count) => {
+    const route = { env: sums, scorer: createScorer(sums, { reward, judge }) };
+    return (await groupsOf(sums, count, mixed, { reward, judge })).map(({ rollouts }) => ({ route, rollouts }));
+  };
+  const [lost, graded] = [await played(down, 2), await played(grading, 1)];
+  expect(lost[0].rollouts.map(({ reward }) => reward)).toEqual([null, null, 0, 0]);
+  expect(() => checkOutage(lost)).toThrow("the judge graded no rollout of test/sums: no route");
+  // One task may be at fault itself, and would stop every resumed run again.
+  checkOutage(lost.slice(1));
+  checkOutage([...lost, ...graded]);
+});
+
+test("a dry run draws the held-out tasks too", async () => {
+  const prompts = workspace().write("prompts.jsonl", [{ prompt: "Write about a lighthouse." }]);
+  const recipe = { ...TINY, tasks: [{ env: "open/writing", set: { prompts } }], stages: [GRPO] };
+  await expect(checkRecipe({ recipe })).rejects.toThrow("no prompts for the eval split");
 });

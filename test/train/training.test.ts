@@ -30,7 +30,7 @@ const metricsOf = (out) => readLines(join(out, "metrics.jsonl"));
 const weightsOf = (folder) => readFileSync(join(folder, "model.safetensors"));
 const fromWarm = (stage, more) => ({
   ...TINY,
-  model: warm,
+  model: `checkpoint:${unbroken}@warm`,
   threads: 1,
   heldOut: { count: 0 },
   stages: [{ ...GRPO, ...stage }],

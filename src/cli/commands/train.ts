@@ -18,12 +18,14 @@ interface Flags {
 const QUIET_MS = 5000;
 
 function describe(metrics: Metrics, steps: number): string {
-  const { stage, stageStep, loss, reward, flatGroups, entropy, kl, heldOut, unscored } = metrics;
+  const { stage, stageStep, loss, reward, flatGroups, entropy, kl, heldOut, unscored, fault } = metrics;
   const shown = { ...(reward === undefined && { loss }), reward, flat: flatGroups, entropy, kl, "held out": heldOut };
   const figures = Object.entries(shown).flatMap(([name, value]) =>
     value === undefined ? [] : `${name} ${value.toFixed(3)}`,
   );
-  return [`${stage} ${stageStep}/${steps}`, ...figures, ...(unscored ? [`${unscored} unscored`] : [])].join("  ");
+  return [`${stage} ${stageStep}/${steps}`, ...figures, ...(unscored ? [`${unscored} unscored: ${fault}`] : [])].join(
+    "  ",
+  );
 }
 
 async function listRecipes(isJson = false): Promise<void> {
