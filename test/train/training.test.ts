@@ -192,7 +192,7 @@ test("unscored rollouts count for nothing, flat groups are replaced, and an outa
   const down = await cli("train recipe.yaml --out down", { env: { DOWN: "1" } });
   expect(down).toMatchObject({
     status: 1,
-    stderr: expect.stringContaining("no rollout of this step was scored: the meter is down"),
+    stderr: expect.stringMatching(/no rollout of this step was scored: .*the meter is down/),
   });
   expect(metricsOf(path("down"))).toEqual([]);
 });
@@ -258,6 +258,7 @@ test("a reward with a hole is repaired during the stage, and a resumed run keeps
   expect(lines.map((line) => line.rewardVersions["open/writing"])).toEqual(
     [holed, holed, repaired, repaired].map(({ version }) => version),
   );
-  // Random weights write noise.
-  expect([lines[1].reward > 0.5, lines[2].reward < 0.1]).toEqual([true, true]);
+  // Random weights write noise, which the hole pays wherever the token limit does not cut it off.
+  expect(lines[1].reward).toBeGreaterThan(0);
+  expect([lines[2].reward, lines[3].reward]).toEqual([0, 0]);
 });
