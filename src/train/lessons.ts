@@ -42,10 +42,16 @@ function lessonOf(
 const SPEAKERS = { human: "user", gpt: "assistant", observation: "tool" };
 
 /** ShareGPT's `from` and `value` are read as a role and its content. */
-const turn = z.preprocess((given) => {
+const named = z.preprocess((given) => {
   const { from, value } = Object(given);
   return typeof from === "string" ? { ...Object(given), role: lookup(SPEAKERS, from) ?? from, content: value } : given;
 }, messageSchema);
+
+/** Text under another key would be learnt as silence. */
+const turn = z
+  .unknown()
+  .refine((given) => ["content", "value", "tool_calls"].some((key) => key in Object(given)), 'it has no "content"')
+  .pipe(named);
 
 const textOr = (role: string) =>
   z.preprocess((given) => (typeof given === "string" ? [{ role, content: given }] : given), z.array(turn)).default([]);
@@ -85,6 +91,15 @@ function readChat({ place, value }: Entry): PlacedLesson {
   return lesson([...prompt, ...completion], (index) => index >= prompt.length);
 }
 
+async function* readChats(path: string): AsyncGenerator<PlacedLesson> {
+  let isEmpty = true;
+  for await (const entry of readJsonLines(path)) {
+    isEmpty = false;
+    yield readChat(entry);
+  }
+  if (isEmpty) throw new InputError(`${path} holds no conversation`);
+}
+
 /** A turn that was cut off would teach a model to stop in mid-sentence. */
 function* imitate(task: Pick<Task, "id" | "prompt" | "tools">, rollout: Rollout, minReward: number) {
   const { reward, ending, messages } = rollout;
@@ -113,7 +128,7 @@ export async function* demonstrations(
 
 export async function* lessonsOf(stage: SftStage, signal?: AbortSignal): AsyncGenerator<PlacedLesson> {
   for (const path of [stage.data ?? []].flat()) {
-    if (!isRun(path)) for await (const entry of readJsonLines(path)) yield readChat(entry);
+    if (!isRun(path)) yield* readChats(path);
     else
       for await (const { task, rollouts } of readGroups([path], signal))
         for (const rollout of rollouts) yield* imitate(task, rollout, stage.minReward ?? 1);

@@ -231,3 +231,13 @@ test("a dry run draws the held-out tasks too", async () => {
   const recipe = { ...TINY, tasks: [{ env: "open/writing", set: { prompts } }], stages: [GRPO] };
   await expect(checkRecipe({ recipe })).rejects.toThrow("no prompts for the eval split");
 });
+
+test("an empty chat file, or a message with its text under another key, is refused", async () => {
+  const { write } = workspace();
+  const messages = [
+    { role: "user", content: "q" },
+    { role: "assistant", text: "a" },
+  ];
+  await expect(taughtIn(write("chat.jsonl", [{ messages }]))).rejects.toThrow(/line 1.*messages.1.*no "content"/);
+  await expect(taughtIn(write("empty.jsonl", ""))).rejects.toThrow("holds no conversation");
+});
