@@ -18,8 +18,7 @@ export const fileEntry = (content: string | Buffer, executable?: boolean): TreeE
 export const isWithin = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`);
 
 function ancestorsOf(path: string): string[] {
-  const parent = posix.dirname(path);
-  return parent === "/" ? [] : [parent, ...ancestorsOf(parent)];
+  return [...path.matchAll(/(?!^)\//g)].map(({ index }) => path.slice(0, index));
 }
 
 /** `over` replaces whatever is in its way. */
@@ -63,6 +62,9 @@ function isSafeLink(path: string, target: string, folders: readonly string[]): b
 export const withoutEscapes = (tree: Tree, folders: readonly string[]): Tree =>
   new Map([...tree].filter(([path, entry]) => entry.type !== "link" || isSafeLink(path, entry.target, folders)));
 
+/** No work lies deeper, and a loop that nests folders would otherwise hold up the whole run. */
+const DEEPEST = 100;
+
 /** The files, folders and safe links within `folders`, or undefined if they take over `mostBytes`. No entry is trusted. */
 export function unpack(archive: Buffer, folders: readonly string[], mostBytes: number): Tree | undefined {
   const tree: Tree = new Map();
@@ -85,6 +87,7 @@ export function unpack(archive: Buffer, folders: readonly string[], mostBytes: n
   const kept = [...withoutEscapes(tree, folders)].filter(
     ([path]) =>
       folders.some((folder) => path.startsWith(`${folder}/`)) &&
+      path.split("/").length - 1 <= DEEPEST &&
       ancestorsOf(path).every((parent) => folders.includes(parent) || tree.get(parent)?.type === "folder"),
   );
   const pages = kept.reduce(

@@ -113,6 +113,14 @@ test("files come out whole, without links that lead out", async () => {
   expect([tree.get(long), tree.get("/app/hard")]).toEqual([fileEntry("deep", true), fileEntry("a\n")]);
 });
 
+test("folders nested without end are cut off, and the other files still come out", async () => {
+  const { shell, run } = await start();
+  await run(`echo a >f; python3 -c "import os
+for _ in range(3000): os.mkdir('d'); os.chdir('d')"`);
+  const tree = await shell.take(["/app"]);
+  expect([tree.size, tree.get("/app/f")]).toEqual([100, fileEntry("a\n")]);
+});
+
 test("a forged archive cannot write through a link, or outside its folders", () => {
   const link = ["/app/link", { type: "link", target: "/app" }];
   const forged = new Map([
