@@ -92,6 +92,26 @@ test("no policy is blamed for a task that its own solution fails, or whose setup
   }
 });
 
+test("no deliverable, however deep, makes a rollout unscored", async () => {
+  const nested = `python3 -c "print('{\\"plan\\": [' + '[' * 50000 + ']' * 50000 + ']}')" >plan.json`;
+  const checks = [{ type: "json", path: "plan.json", equals: { plan: [1] } }];
+  const own = taskOf({ checks, solution: `echo '{"plan": [1]}' >plan.json` });
+  for (const tasks of [own, await tasksOf("skill/mechanism/stopping")])
+    expect(await rolloutsOf(tasks, calling(nested))).toMatchObject([{ status: "scored", reward: 0 }]);
+});
+
+test("with no solution, a test script's silence is the policy's fault if the untouched files get a verdict", async () => {
+  const play = async (script, command) => {
+    const checks = [{ type: "script", files: { "test.sh": script }, seconds: 20 }];
+    return (await rolloutsOf(taskOf({ solution: undefined, checks }), calling(command)))[0];
+  };
+  const script = "set -e; cat n.txt; echo 0 >/logs/verifier/reward.txt";
+  expect(await play(script, "rm n.txt")).toMatchObject({ status: "scored", reward: 0 });
+  const broken = await play("cat n.txt", "echo written-by-the-policy >n.txt");
+  expect(broken).toMatchObject({ status: "unscored", error: expect.stringContaining("the task is broken") });
+  expect(broken.error).not.toContain("written-by-the-policy");
+});
+
 test("mutation names what a careless verifier lets through", async () => {
   const table = "name,total\\na,12\\nb,7\\n";
   const careless = {

@@ -52,6 +52,10 @@ test.each([
   ]);
 });
 
+test("a cell of millions of quotes is read in one pass", async () => {
+  expect(await faultIn(`id,n\n007,1.5\nb${'"'.repeat(4e6)},0`, TABLE)).toMatch(/^f: row 2/);
+});
+
 test("a table reads back as it was written", () => {
   const cell = fc.string({ unit: fc.constantFrom(...'a,"\n ;') }).map((text) => text.trim());
   fc.assert(

@@ -25,6 +25,12 @@ export async function solved<J extends Job>(job: J, grade: Grade<J>, signal?: Ab
   throw new BrokenTask(`its own solution gets ${value} (${reason})${crash}`);
 }
 
+/** All that can be asked of a job with no solution. */
+async function givesAVerdict<J extends Job>(job: J, grade: Grade<J>): Promise<void> {
+  const { cause, reason } = await grade(job, await untouched(job));
+  if (cause === NO_VERDICT) throw new BrokenTask(`${reason}`);
+}
+
 /** A policy is blamed only on a task that its own solution passes. */
 export async function gradeFairly<J extends Job>(
   job: J,
@@ -36,7 +42,7 @@ export async function gradeFairly<J extends Job>(
   if (isFullReward(measured.value)) return measured;
   // Without the signal: other episodes wait for the same answer.
   if (job.solution !== undefined) await soundJobs.get(shortHash(job, 24), async () => void (await solved(job, grade)));
-  else if (measured.cause === NO_VERDICT) throw new BrokenTask(`${measured.reason}`);
+  else if (measured.cause === NO_VERDICT) await soundJobs.get(shortHash(job, 24), () => givesAVerdict(job, grade));
   return measured;
 }
 

@@ -29,7 +29,12 @@ const differs = (place: string, given: unknown, expected: unknown): string =>
   `${place} is ${show(given)}, and should be ${show(expected)}`;
 
 function first<T>(items: Iterable<T>, faultOf: (item: T, index: number) => Fault): string | undefined {
-  return [...items].map(faultOf).find((fault) => typeof fault === "string");
+  let index = 0;
+  for (const item of items) {
+    const fault = faultOf(item, index++);
+    if (typeof fault === "string") return fault;
+  }
+  return undefined;
 }
 
 /** Line ends and the spaces before them never count, nor blank lines at either end. */
@@ -138,6 +143,14 @@ function checkShape(value: unknown, shape: JsonShape, place = "$"): Fault {
   );
 }
 
+/** Deeper values would overflow the stack of whatever reads them next, and so escape their score. */
+const DEEPEST = 100;
+
+const isDeeper = (value: unknown, levels: number): boolean =>
+  typeof value === "object" &&
+  value !== null &&
+  (levels === 0 || Object.values(value).some((inner) => isDeeper(inner, levels - 1)));
+
 function checkJson(text: string, check: Of<"json">): Fault {
   let value: unknown;
   try {
@@ -145,6 +158,7 @@ function checkJson(text: string, check: Of<"json">): Fault {
   } catch {
     return "it is not JSON";
   }
+  if (isDeeper(value, DEEPEST)) return `it is nested over ${DEEPEST} deep`;
   return (
     (check.schema && checkShape(value, check.schema)) || ("equals" in check && compareJson(value, check.equals, check))
   );
@@ -152,14 +166,16 @@ function checkJson(text: string, check: Of<"json">): Fault {
 
 export function parseTable(text: string, delimiter = ","): string[][] {
   const rows: string[][] = [[""]];
-  let isQuoted = false;
+  let [isQuoted, isBlank] = [false, true];
   for (let at = 0; at < text.length; at++) {
     const [char, row] = [text[at], rows[rows.length - 1]];
     if (isQuoted && char === '"' && text[at + 1] === '"') row[row.length - 1] += text[at++];
-    else if (char === '"' && (isQuoted || row[row.length - 1].trim() === "")) isQuoted = !isQuoted;
+    else if (char === '"' && (isQuoted || isBlank)) isQuoted = !isQuoted;
     else if (!isQuoted && char === delimiter) row.push("");
     else if (!isQuoted && char === "\n") rows.push([""]);
     else row[row.length - 1] += char;
+    // Kept as we go: trimming the cell at each quote takes hours on a large file.
+    isBlank = rows.at(-1)?.at(-1) === "" || (isBlank && /\s/.test(char));
   }
   return rows.map((row) => row.map((cell) => cell.trim())).filter((row) => row.length > 1 || row[0] !== "");
 }
