@@ -2,7 +2,7 @@ import { ContextLimitError, ProviderError, StopError } from "../core/errors.ts";
 
 export { ProviderError };
 
-const CONTEXT =
+export const CONTEXT =
   /context[ _-]?(?:length|size|window|limit)|(?:prompt|input|request)(?: is)? too long|max(?:imum)?[ _]model[ _]len|maximum (?:prompt|input) length|input token count.{0,40}exceeds|too many (?:input |prompt )?tokens|`inputs` tokens \+/i;
 const MODERATION = /moderation|flagged|content[ _-]?(?:policy|filter)/i;
 const QUOTA =

@@ -9,7 +9,8 @@ import { jsonLines, parseLines, readLines, workspace } from "../support/tools.ts
 
 beforeAll(ensureSandbox);
 
-const KEY = "key-never-to-be-stored";
+// JSON spells it another way.
+const KEY = 'key-"never"-to-be-stored';
 const TASK = frozenTask("built", "greet", {
   instruction: "Write the house greeting to out.txt. $(touch /app/injected) `touch /app/injected` '\"",
   files: {},
@@ -57,7 +58,7 @@ async function play(transcript, events, work, more = {}) {
   const space = workspace();
   const { cli, write, path } = space;
   chmodSync(path("."), 0o755);
-  const guard = `[ "$1" = tiny ] && [[ $2 = *"house greeting"* ]] && [ "$AGENT_KEY" = ${KEY} ] && [ -z "$OTHER_KEY" ] || exit 9`;
+  const guard = `[ "$1" = tiny ] && [[ $2 = *"house greeting"* ]] && [ "$AGENT_KEY" = '${KEY}' ] && [ -z "$OTHER_KEY" ] || exit 9`;
   write(
     "agent.sh",
     `${guard}\necho noise; echo "trouble $AGENT_KEY" >&2\ncat <<'END'\n${jsonLines(events)}END\n${work}`,
@@ -75,7 +76,7 @@ async function play(transcript, events, work, more = {}) {
     env: { AGENT_KEY: KEY, OTHER_KEY: "x" },
   });
   const stored = readdirSync(path("run")).map((name) => readFileSync(path(`run/${name}`), "utf8"));
-  expect([stderr, ...stored].join()).not.toContain(KEY);
+  expect([stderr, ...stored].join()).not.toContain("to-be-stored");
   return { ...space, rollout: readLines(path("run/rollouts.jsonl"))[0] };
 }
 
@@ -116,6 +117,13 @@ test("an agent's own limits are scored, and its failures are not", async () => {
       ["codex", [{ type: "turn.failed", error: { message: "quota" } }], "exit 1"],
       { reward: null, error: expect.stringContaining("quota") },
     ],
+    [
+      ["claude", ending({ subtype: "success", is_error: true, result: "Prompt is too long" }), "exit 1"],
+      { reward: 0, ending: "context-limit" },
+    ],
+    [["claude", CLAUDE.slice(0, -1), "bash -c 'kill $PPID'; sleep 9"], { reward: 0 }],
+    [["codex", CODEX.slice(0, -1), "kill -9 -1; kill -9 $$"], { reward: 0 }],
+    [["codex", CODEX.slice(0, -1), "cat /dev/zero >~/a; cat /dev/zero >~/b; exit 1"], { reward: 0 }],
     [["codex", CLAUDE, ""], { reward: null, error: expect.stringContaining("no end in the codex format") }],
     [["text", [], "exit 2"], { reward: null, error: expect.stringContaining("status 2: trouble [hidden]") }],
   ];

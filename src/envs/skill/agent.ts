@@ -5,9 +5,11 @@ import type { Episode, Policy } from "../../core/environment.ts";
 import { type Message, say } from "../../core/messages.ts";
 import type { Measurement } from "../../core/reward.ts";
 import type { Task } from "../../core/task.ts";
+import { CONTEXT } from "../../models/provider-error.ts";
+import type { Shell } from "../../sandbox/shell.ts";
 import type { WorkspaceEnvironment } from "./environment.ts";
 import { gradeFairly } from "./episode.ts";
-import { type Job, limitsOf, workdirOf } from "./job.ts";
+import { foldersOf, type Job, limitsOf, workdirOf } from "./job.ts";
 import { READERS, type Transcript } from "./transcripts.ts";
 import { type Left, leftIn, openWorkspace, skillsIn } from "./workspace.ts";
 
@@ -34,6 +36,13 @@ const HOME = "/agent-home";
 const SKILL_FOLDERS = [".claude/skills", ".agents/skills", ".codex/skills"];
 /** Shorter values are settings, and would be found in any text. */
 const SHORTEST_KEY = 8;
+/** The status of a program that a hang-up, an interrupt, a kill or the like has ended. A crash has others. */
+const KILLED = [1, 2, 3, 9, 10, 12, 14, 15].map((signal) => 128 + signal);
+
+async function isDiskFull(shell: Shell, job: Job): Promise<boolean> {
+  const { output } = await shell.run(`stat -f -c %a ${HOME} /tmp ${foldersOf(job).join(" ")}`, "/");
+  return /^0$/m.test(`${output}`);
+}
 
 async function work(
   agent: Agent,
@@ -67,7 +76,11 @@ async function work(
     );
     const ran = await shell.run(`exec 2>${HOME}/.errors\n${command}`, workdirOf(job));
     const errors = await shell.run(`tail -c 4000 ${HOME}/.errors`, "/");
-    const keys = Object.values(passed).filter((value) => value.length >= SHORTEST_KEY);
+    // It cannot have been an outage: the agent's own commands have brought it down.
+    const isOwnFault = KILLED.includes(ran.status) || (await isDiskFull(shell, job));
+    const keys = Object.values(passed)
+      .filter((value) => value.length >= SHORTEST_KEY)
+      .flatMap((value) => [JSON.stringify(value).slice(1, -1), value]);
     const hidden = (text: unknown): string => keys.reduce((rest, key) => rest.replaceAll(key, "[hidden]"), `${text}`);
     const transcript = READERS[agent.transcript](hidden(ran.output));
     const left = await leftIn(shell, job);
@@ -75,6 +88,8 @@ async function work(
     if (ran.isTimedOut) return { ...transcript, end: { limit: "time-limit" }, left };
     const { end = agent.transcript === "text" && ran.status === 0 ? {} : undefined } = transcript;
     if (end && !end.failure) return { ...transcript, end, left };
+    if (isOwnFault) return { ...transcript, end: {}, left };
+    if (CONTEXT.test(end?.failure ?? "")) return { ...transcript, end: { limit: "context-limit" }, left };
     const how =
       ran.status === 0
         ? `its output has no end in the ${agent.transcript} format`
