@@ -195,6 +195,9 @@ async function build(card: Card, model: Model, options: BuildOptions): Promise<B
       file,
       notes.map((note) => `${JSON.stringify(note)}\n`),
     );
+  // The folder, or the gates asked for, may have changed since. It is tried as it stands, and never written over.
+  const admitted = notes.at(-1);
+  if (admitted?.gates && !failureOf(admitted)) return { ...(await admit(folder, options)), tries: notes.length };
   for (;;) {
     const last = notes.at(-1);
     if (last && !last.gates) {

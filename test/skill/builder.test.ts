@@ -78,6 +78,13 @@ test("through files, a task is built, played, and held to a policy's need of the
     const { status, stdout } = await cli(`skill check task --policy ${policy} --single-pair --json`);
     expect([status, JSON.parse(stdout).gates.at(-1)]).toMatchObject([1, { name: "dependence", fault }]);
   }
+  // An admission in the notes stands for no later gate, nor for a task file that is gone.
+  expect(await cli(command)).toMatchObject({ status: 0 });
+  expect(existsSync(path("task/tasks.jsonl"))).toBe(true);
+  expect(await cli(`${command} --policy idle --single-pair --tries 1`)).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining("difficulty"),
+  });
   write("parcel-billing/SKILL.md", "Another text.");
   expect(await cli(command)).toMatchObject({ status: 2, stderr: expect.stringContaining("another skill") });
 });
