@@ -108,6 +108,11 @@ test("a scaffold is refused until a person has finished it, and is never written
   };
   for (const [name, text] of Object.entries(files)) write(`task/${name}`, text);
   expect(await cli("skill check task")).toMatchObject({ status: 0 });
+  write("task/checks.yaml", "- type: table");
+  expect(await cli("skill check task")).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/checks\.yaml: .*path/),
+  });
   for (const more of ["", " --model files:ask"])
     expect(await cli(`skill build parcel-billing --out task${more}`)).toMatchObject({
       status: 2,

@@ -108,7 +108,7 @@ export async function readDraft(folder: string): Promise<Draft> {
   const odd = paths.find((path) => !lstatSync(path).isFile());
   if (odd) throw new InputError(`${odd} is no plain file; make links in ${TEXTS.setup}`);
   draft.inputs = readFiles(inputs, paths.map((path) => relative(inputs, path)).sort());
-  draft.checks = await readYaml(checks);
+  draft.checks = parseAt(checks, draftSchema.shape.checks, await readYaml(checks));
   return parseAt(folder, draftSchema, draft);
 }
 
