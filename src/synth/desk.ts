@@ -84,6 +84,8 @@ export function yamlOf(content: object): string {
   return document.toString({ lineWidth: 120, flowCollectionPadding: false });
 }
 
+type Kept = Pick<Reply, "content" | "usage" | "truncated">;
+
 /** A request that failed, which is no fault of the draft in hand. */
 class Unanswered extends Error {}
 
@@ -132,23 +134,24 @@ export class Desk {
     return value;
   }
 
-  async #ask(messages: Message[], key: string, usage: Usage): Promise<string> {
+  async #ask(messages: Message[], key: string, usage: Usage): Promise<Kept> {
     const { model, signal } = this;
-    const reply = await this.#once(
-      ["reply", model.name, key, messages],
-      async (): Promise<Pick<Reply, "content" | "usage" | "truncated">> => {
-        try {
-          const { content, usage, truncated } = await model.complete({ messages, tools: [], key, signal });
-          return { content, usage, truncated };
-        } catch (error) {
-          throw isInterruption(error) || signal?.aborted
-            ? new Unanswered("", { cause: error })
-            : new Unanswered(messageOf(error));
-        }
-      },
-    );
+    const reply = await this.#once(["reply", model.name, key, messages], async (): Promise<Kept> => {
+      try {
+        const { content, usage, truncated } = await model.complete({ messages, tools: [], key, signal });
+        return { content, usage, truncated };
+      } catch (error) {
+        throw isInterruption(error) || signal?.aborted
+          ? new Unanswered("", { cause: error })
+          : new Unanswered(messageOf(error));
+      }
+    });
     addUsage(usage, reply.usage);
-    return reply.content;
+    return reply;
+  }
+
+  #asker(key: string, usage: Usage): Ask {
+    return async (messages) => (await this.#ask(messages, key, usage)).content;
   }
 
   /** Never over a file that is there: its user may have edited it. */
@@ -164,10 +167,12 @@ export class Desk {
     return path;
   }
 
-  async #judge(commission: Commission, reply: string, key: string) {
+  async #judge(commission: Commission, { content, truncated }: Kept, key: string) {
     const usage = noUsage();
     try {
-      return { usage, ...(await commission.admit(jsonIn(reply), (messages) => this.#ask(messages, key, usage))) };
+      if (truncated && findJson(content) === undefined)
+        throw new Error("the reply was cut off at the token limit (--max-tokens)");
+      return { usage, ...(await commission.admit(jsonIn(content), this.#asker(key, usage))) };
     } catch (error) {
       if (error instanceof Unanswered || error instanceof Hopeless || this.signal?.aborted) throw error;
       return { usage, reason: messageOf(error).slice(0, 6000) };
@@ -179,12 +184,12 @@ export class Desk {
     const { name } = commission;
     const result: Synthesis = { name, outcome: "rejected", tries: 0, reasons: [], usage: noUsage() };
     try {
-      const brief = await commission.brief((messages) => this.#ask(messages, name, result.usage));
+      const brief = await commission.brief(this.#asker(name, result.usage));
       for (let repair: Message[] = []; result.tries < tries; ) {
         const key = `${name} ${result.tries}`;
         const reply = await this.#ask([...brief, ...repair], key, result.usage);
         result.tries++;
-        const verdict = await this.#once(["verdict", VERSION, key, brief, reply], () =>
+        const verdict = await this.#once(["verdict", VERSION, key, brief, reply.content], () =>
           this.#judge(commission, reply, key),
         );
         addUsage(result.usage, verdict.usage);
@@ -197,7 +202,7 @@ export class Desk {
           };
         result.reasons.push(verdict.reason);
         repair = [
-          say(reply),
+          say(reply.content),
           {
             role: "user",
             content: `That was not admitted: ${verdict.reason}\n\nMend it, and reply with the whole JSON object again.`,

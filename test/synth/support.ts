@@ -15,7 +15,7 @@ export function changed(draft, change) {
   return copy;
 }
 
-/** Gives these replies in order, and keeps the requests. An error is thrown. */
+/** Gives these replies in order, and keeps the requests. An error is thrown, and a function gives the whole reply. */
 export function replaying(...replies) {
   const requests = [];
   return {
@@ -24,6 +24,7 @@ export function replaying(...replies) {
     async complete({ messages }) {
       const reply = replies[requests.push(messages) - 1];
       if (reply instanceof Error) throw reply;
+      if (typeof reply === "function") return reply();
       return {
         ...say(typeof reply === "string" ? reply : JSON.stringify(reply)),
         usage: { inputTokens: 100, outputTokens: 10 },

@@ -2,7 +2,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { ProviderError } from "../../src/core/errors.ts";
-import { StopError, synthWorlds } from "../../src/index.ts";
+import { StopError, say, synthWorlds } from "../../src/index.ts";
 import { fromRoot, parseLines, readLines, workspace } from "../support/tools.ts";
 import { changed, draftOf, replaying } from "./support.ts";
 
@@ -17,6 +17,10 @@ test("broken drafts are rejected with the reason, which goes back to the model, 
   const [variable] = Object.keys(WORLD.variables);
   const broken = [
     [JSON.stringify(WORLD).slice(0, 40), /no whole JSON/],
+    [
+      () => ({ ...say('{"theme": "sci'), truncated: true, usage: { inputTokens: 100, outputTokens: 10 } }),
+      /--max-tokens/,
+    ],
     [changed(WORLD, (world) => void delete world.invariant), /invariant/],
     [applying("for (;;);"), /work limit/],
     [applying("for (const heap = []; ; ) heap.push(new Uint8Array(2 ** 20))"), /memory limit/],
@@ -51,7 +55,7 @@ test("broken drafts are rejected with the reason, which goes back to the model, 
     },
   ]);
   expect([rate, cost]).toEqual([1, broken.length + 2]);
-  expect(model.requests[3].at(-1).content).toContain("work limit");
+  expect(model.requests[4].at(-1).content).toContain("work limit");
   expect(JSON.stringify(model.requests.at(-1))).not.toContain(WORLD.events[0].apply);
 });
 
