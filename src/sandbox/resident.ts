@@ -1,11 +1,12 @@
 // A model's functions that are called thousands of times a task, where a round trip to script.ts's worker would cost
 // far more than the call. They stay loaded in a QuickJS of their own, on this thread, with the same confinement:
-// no files, network, modules, clock or randomness, and limits on work and memory. The globals are frozen, so that one
-// call cannot leave anything for the next.
+// no files, network, modules, clock or randomness, and limits on work and memory. Each piece of work starts from the
+// memory as it was loaded, so that no task or episode can leave anything for the next.
 
 import { Script } from "node:vm";
 import type { QuickJSContext, QuickJSHandle } from "quickjs-emscripten";
 import { codeOf, messageOf } from "../core/errors.ts";
+import { range } from "../core/lists.ts";
 import { quickJsEngine } from "./script.ts";
 
 /** The script's own doing. */
@@ -16,6 +17,7 @@ export class ScriptError extends Error {
 /** For one call. A tick is 10,000 branches or calls. */
 const TICKS = 100;
 const MEMORY_MB = 32;
+const PAGE = 2 ** 16;
 const PAGES = MEMORY_MB * 16;
 const STACK_KB = 128;
 const LONGEST_RESULT = 200_000;
@@ -59,6 +61,20 @@ function timed<Result>(work: () => Result, seconds: number): Result {
   }
 }
 
+/** Gives a function that puts the memory back as it is now. The engine lays it out as data, stack and heap. */
+function snapshot({ buffer }: WebAssembly.Memory): () => void {
+  const [bytes, empty] = [Buffer.from(buffer), Buffer.alloc(PAGE)];
+  const pages = (from: number, to: number): Buffer => bytes.subarray(from * PAGE, to * PAGE);
+  const used = range(PAGES).filter((page) => !pages(page, page + 1).equals(empty));
+  // The stack's 5 MB hold nothing between calls, and would take most of the time.
+  const gap = used.findIndex((page, at) => page > at);
+  const parts = [pages(0, gap + 1), pages(used[gap], used[used.length - 1] + 1)];
+  const copies = parts.map((part) => Buffer.from(part));
+  return () => {
+    for (const [at, part] of parts.entries()) part.set(copies[at]);
+  };
+}
+
 export class Instance {
   /** The script's `cells`: numbers that both sides read and write with no copying. */
   readonly cells: Int32Array;
@@ -66,10 +82,12 @@ export class Instance {
   spent: string | undefined;
   readonly #functions = new Map<string, QuickJSHandle>();
   #ticks = 0;
+  /** Goes back to the moment after `load`. */
+  reset = (): void => {};
 
   constructor(
     readonly vm: QuickJSContext,
-    memory: WebAssembly.Memory,
+    readonly memory: WebAssembly.Memory,
   ) {
     vm.runtime.setMaxStackSize(STACK_KB * 1024);
     vm.evalCode(PRELUDE, "prelude.js").unwrap();
@@ -109,6 +127,7 @@ export class Instance {
     const exported = this.#settle(() => vm.evalCode(`"use strict"; ${source}`, "script.js"));
     for (const name of vm.getOwnPropertyNames(exported).unwrap())
       this.#functions.set(vm.getString(name), vm.getProp(exported, name));
+    this.reset = snapshot(this.memory);
   }
 
   /** For a function that works on `cells`, and returns nothing. */
@@ -162,7 +181,10 @@ export class ResidentScript {
       this.#loading ??= this.#start();
       const loading = this.#loading;
       const instance = await loading;
-      if (!instance.spent) return this.#limited(instance, () => work(instance), seconds);
+      if (!instance.spent) {
+        instance.reset();
+        return this.#limited(instance, () => work(instance), seconds);
+      }
       if (this.#loading === loading) this.#loading = undefined;
     }
   }

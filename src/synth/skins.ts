@@ -63,7 +63,8 @@ export async function passagesIn(
         .map(({ index }) => index)
         .filter((index) => index < text.length - PASSAGE_CHARS / 2),
     ];
-    const from = new Rng("passage", seed, at).pick(starts);
+    // Not by its place in the batch, which moves when a file is added.
+    const from = new Rng("passage", seed, name, Math.floor(at / texts.length)).pick(starts);
     return {
       name,
       text: text

@@ -9,6 +9,9 @@ import { toolboxOf } from "./toolbox.ts";
 export const bullets = (lines: (string | false)[]): string =>
   lines.flatMap((line) => (line ? [`- ${line}`] : [])).join("\n");
 
+export const GOAL =
+  "Make the result as high as you can: it is what the rules say you earn, less what they say you pay.";
+
 export const SCORING =
   "Your score runs from 0, for the result of a simple rule of thumb or a worse one, to 1, for the best result that is possible with every true figure known. Names in backticks are columns of the rows, or terms that hold for all.";
 
@@ -87,7 +90,7 @@ export function present(family: Family, game: Game): Pick<Required<TaskContent>,
   const session = new Session(family, game);
   const { words, ids } = session.skin;
   const opening = [
-    `You run ${words.setting}, and have to decide about ${ids.names.length} ${words.items}. Make the result as high as you can: it is what the rules say you earn, less what they say you pay. Money is in ${words.money}.`,
+    `You run ${words.setting}, and have to decide about ${ids.names.length} ${words.items}. ${GOAL} Money is in ${words.money}.`,
     SCORING,
     `## Rules\n${bullets(session.text.rules)}`,
   ];

@@ -1,6 +1,7 @@
 /** VHD-Play's C1 to C3 through a skin's own tools, and what it shows and hides. Each check throws what is wrong. */
 
 import { canonicalJson } from "../../../core/hash.ts";
+import { lookup } from "../../../core/lists.ts";
 import { type AssistantMessage, say } from "../../../core/messages.ts";
 import { Rng } from "../../../core/rng.ts";
 import { toolCall } from "../../../core/tools.ts";
@@ -123,7 +124,17 @@ async function leaks(stage: Stage, game: Secret): Promise<void> {
   }
 }
 
-/** A figure that no tool shows would make the task a guess. */
+/** The numbers in a tool's result that stand under a key, at any depth. */
+function figuresUnder(name: string, result: string): number[] {
+  const found: string[] = [];
+  JSON.parse(result.slice(result.indexOf(" ")), (key, value) => {
+    if (key === name) found.push(...(JSON.stringify(value).match(/-?\d+(?:\.\d+)?/g) ?? []));
+    return value;
+  });
+  return found.map(Number);
+}
+
+/** A figure that no tool shows, or shows wrongly, would make the task a guess. */
 async function shown(stage: Stage, game: Secret): Promise<void> {
   const { family } = stage;
   const episode = stage.open(game);
@@ -148,15 +159,23 @@ async function shown(stage: Stage, game: Secret): Promise<void> {
     if (!(await difference(stage, [game, changed], probes)))
       throw new Error(`no tool that reads shows ${what}, when each is called with its example`);
   }
-  const text = (await readAll(stage, episode)).join();
+  const results = await readAll(stage, episode);
   const named = [
     ...stage
       .rules(episode.session)
       .join()
       .matchAll(/`(\w+)`/g),
   ].map(([, name]) => name);
-  const unseen = [...named, "exact"].find((name) => !text.includes(`"${name}"`));
+  const unseen = [...named, "exact"].find((name) => !results.join().includes(`"${name}"`));
   if (unseen) throw new Error(`the prompt speaks of "${unseen}", and no tool that reads shows that name`);
+  const { data } = episode.session;
+  for (const [column, figures] of [data.terms, ...data.rows].flatMap(Object.entries)) {
+    const name = lookup(stage.file.names, column) ?? column;
+    if (!named.includes(name)) continue;
+    const given = results.flatMap((result) => figuresUnder(name, result));
+    const missing = [figures].flat(2).find((figure) => typeof figure === "number" && !given.includes(figure));
+    if (missing !== undefined) throw new Error(`no tool that reads shows the ${column} ${missing} as "${name}"`);
+  }
 }
 
 export const SKIN_CHECKS = { tools, plays, leaks, shown };

@@ -15,7 +15,7 @@ import type { Domain } from "../domains.ts";
 import { type GameEpisode, openEpisode } from "../episode.ts";
 import type { Family } from "../family.ts";
 import type { Game } from "../instance.ts";
-import { bullets, estimateError, present, SCORING } from "../prompt.ts";
+import { bullets, estimateError, GOAL, present, SCORING } from "../prompt.ts";
 import { Session } from "../session.ts";
 import type { SkinFile, SkinTool } from "./file.ts";
 
@@ -52,7 +52,8 @@ function sourceOf({ tables, tools, play }: SkinFile): string {
 function probe(session: Session, id: unknown): void {
   const { skin, probed, left } = session;
   const index = skin.ids.names.indexOf(id as string);
-  if (index < 0) throw new ToolError(`there is no ${skin.words.item} ${quote(`${id}`)}`);
+  if (index < 0)
+    throw new ToolError(`there is no ${skin.words.item} ${quote(typeof id === "string" ? id : JSON.stringify(id))}`);
   if (probed.includes(index)) throw new ToolError("you have its true figures already");
   if (left.probes === 0) throw new ToolError("this has been done as often as is allowed");
   left.probes--;
@@ -143,7 +144,7 @@ export class Stage {
     ];
     const sections = [
       file.scenario,
-      SCORING,
+      `${GOAL} ${SCORING}`,
       `## Rules\n${bullets(this.rules(session))}`,
       `## How to act\n${file.instructions}\n${bullets(limits)}`,
     ];
