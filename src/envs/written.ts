@@ -8,7 +8,7 @@ import { Memo } from "../core/memo.ts";
 
 const loaded = new Memo<Environment>(256);
 
-export const isWrittenPath = (spec: string): boolean => /\.ya?ml$/.test(spec);
+export const isWrittenPath = (spec: string): boolean => /\.ya?ml$/i.test(spec);
 
 export function writtenEnvironment(place: string, value: unknown): Promise<Environment> {
   return loaded.get(shortHash(JSON.stringify(value) ?? "", 24), async () => {

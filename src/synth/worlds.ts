@@ -41,7 +41,7 @@ export interface NamedSpec extends Spec {
 
 /** The ten parts in YAML, or a paragraph: as `description`, or as a text file. */
 export async function readSpec(path: string): Promise<NamedSpec> {
-  const given = isWrittenPath(path) || path.endsWith(".json") ? await readYaml(path) : await readText(path);
+  const given = isWrittenPath(path) || /\.json$/i.test(path) ? await readYaml(path) : await readText(path);
   const spec = parseStored(
     { place: path, value: typeof given === "string" ? { description: given } : (given ?? {}) },
     specSchema,

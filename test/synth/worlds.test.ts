@@ -119,10 +119,10 @@ test("a batch goes on after a failure, resumes without asking again, and leaves 
   ]);
 });
 
-test("a missing part is named before any request", async () => {
+test.each(["spec.yaml", "SPEC.YAML", "SPEC.JSON"])("a missing part of %s is named before any request", async (name) => {
   const { write, cli } = workspace();
-  write("spec.yaml", JSON.stringify({ ...parse(readFileSync(SPEC, "utf8")), noise: " ", events: undefined }));
-  expect(await cli("synth history spec.yaml --model files:ask")).toMatchObject({
+  write(name, JSON.stringify({ ...parse(readFileSync(SPEC, "utf8")), noise: " ", events: undefined }));
+  expect(await cli(`synth history ${name} --model files:ask`)).toMatchObject({
     status: 2,
     stderr: expect.stringMatching(/lacks "events" .*"noise"/),
   });
