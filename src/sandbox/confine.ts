@@ -6,6 +6,7 @@ import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { InputError, StopError, unknownChoice } from "../core/errors.ts";
 import { findProgram } from "./programs.ts";
+import { firstProcessOf, orElse } from "./watch.ts";
 
 export interface Limits {
   /** For all commands together, and for one. */
@@ -63,6 +64,7 @@ const FOR_THE_NETWORK = [
 ];
 /** Root would ignore the limit on processes, and read every file that is mounted. */
 const UNUSED_ID = 60999;
+const REAPING_MS = 5000;
 
 /** Our own solutions, or the user's task files, may lie under /usr. */
 const hiddenFolders = (): string[] =>
@@ -83,9 +85,16 @@ function bubblewrap(program: string, command: string[], { folders, limits, env, 
   ];
   const user = process.getuid?.() === 0 && { uid: UNUSED_ID, gid: UNUSED_ID };
   const child = spawn(program, [...args, ...command], { env, cwd: "/", detached: true, ...user });
-  // The whole group: a signal to bwrap alone misses a child that has only just been made.
-  const kill = (): void =>
-    void (child.pid && child.exitCode === null && !child.signalCode && process.kill(-child.pid, "SIGKILL"));
+  const end = (id: number): void => {
+    if (child.exitCode === null && !child.signalCode) orElse(false, () => process.kill(id, "SIGKILL"));
+  };
+  const kill = (): void => {
+    const { pid } = child;
+    if (pid === undefined) return;
+    // bwrap must outlive its child to reap it. Before there is one, only a signal to the group misses nothing.
+    end(firstProcessOf(pid) ?? -pid);
+    setTimeout(end, REAPING_MS, -pid).unref();
+  };
   return { child, needsWatching: true, kill };
 }
 

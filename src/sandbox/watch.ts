@@ -6,7 +6,7 @@ import type { Confinement } from "./confine.ts";
 const EVERY_MS = 200;
 const MOST_FILES = 100_000;
 
-function orElse<T>(fallback: T, read: () => T): T {
+export function orElse<T>(fallback: T, read: () => T): T {
   try {
     return read();
   } catch {
@@ -19,9 +19,15 @@ function megabytesOf(process: string): number {
   return [...sizes].reduce((total, [, kilobytes]) => total + Number(kilobytes) / 1024, 0);
 }
 
+/** The host's id of the sandbox's process 1. */
+export const firstProcessOf = (bwrap: number): number | undefined =>
+  orElse(
+    undefined,
+    () => Number.parseInt(readFileSync(`/proc/${bwrap}/task/${bwrap}/children`, "latin1"), 10) || undefined,
+  );
+
 function excessOf(bwrap: number, { folders, limits }: Confinement): string | undefined {
-  const first = Number.parseInt(readFileSync(`/proc/${bwrap}/task/${bwrap}/children`, "latin1"), 10);
-  const root = `/proc/${first}/root`;
+  const root = `/proc/${firstProcessOf(bwrap)}/root`;
   const processes = readdirSync(`${root}/proc`).filter((name) => /^\d+$/.test(name));
   if (processes.length >= 0.9 * limits.processes) return `it ran about ${limits.processes} processes at once`;
   const memory = processes.reduce((total, id) => total + orElse(0, () => megabytesOf(`${root}/proc/${id}`)), 0);

@@ -1,11 +1,12 @@
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import fc from "fast-check";
 import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { LIMITS } from "../../src/sandbox/confine.ts";
 import { Shell } from "../../src/sandbox/shell.ts";
 import { fileEntry, overlaid, pack, unpack } from "../../src/sandbox/tree.ts";
+import { firstProcessOf } from "../../src/sandbox/watch.ts";
 import { ensureSandbox } from "../support/debian.mjs";
 import { workspace } from "../support/tools.ts";
 
@@ -90,6 +91,16 @@ test.each([
   expect(await shell.take(["/app"])).toBeUndefined();
   await shell.close();
   expect(processesWith("sleep\u000086398")).toEqual([]);
+});
+
+test("a closed sandbox leaves not even a zombie", async () => {
+  const { shell } = await start();
+  const children = readFileSync(`/proc/${process.pid}/task/${process.pid}/children`, "utf8").match(/\d+/g);
+  const bwrap = children.find((id) => readFileSync(`/proc/${id}/comm`, "utf8") === "bwrap\n");
+  const first = firstProcessOf(Number(bwrap));
+  expect(existsSync(`/proc/${first}`)).toBe(true);
+  await shell.close();
+  expect([bwrap, first].filter((id) => existsSync(`/proc/${id}`))).toEqual([]);
 });
 
 test("the disk and one process's memory are bounded, and sparse files buy no room", async () => {
