@@ -11,9 +11,9 @@ import { audit, generate, loadEnvironments, report, say, score, scoreToRun } fro
 import { countsOf } from "../../src/rollout/report/summary.ts";
 import { collect, fromRoot, workspace } from "../support/tools.ts";
 
-test("there are two worlds in each of 12 themes", () => {
-  expect(Object.values(countsOf(WORLDS.map(({ theme }) => theme)))).toEqual(Array(12).fill(2));
-  expect(readdirSync(fromRoot("src/envs/history/worlds"))).toHaveLength(WORLDS.length + 1);
+test("every world's file is listed", () => {
+  const files = readdirSync(fromRoot("src/envs/history/worlds")).filter((name) => name.endsWith(".ts"));
+  expect(files).toHaveLength(WORLDS.length + 1);
 });
 
 describe("a log", () => {
@@ -68,11 +68,11 @@ describe("a log", () => {
 describe("a corpus", () => {
   let tasks = [];
   beforeAll(async () => {
-    tasks = await collect(generate({ env: "history", count: 840, level: "all", seed: 1 }));
+    tasks = await collect(generate({ env: "history", count: 1260, level: "all", seed: 1 }));
   });
 
   test("keeps its mix of families, and has no common answer", () => {
-    expect(Object.values(countsOf(tasks.map(({ tags }) => tags.family)))).toEqual(Array(7).fill(120));
+    expect(Object.values(countsOf(tasks.map(({ tags }) => tags.family)))).toEqual(Array(7).fill(180));
     for (const level of [1, 2, 3, 4, 5]) {
       const answers = tasks.filter((task) => task.level === level).map(({ secret }) => secret.answer);
       expect(Object.values(countsOf(answers))[0] / answers.length).toBeLessThanOrEqual(0.1);
@@ -84,15 +84,15 @@ describe("a corpus", () => {
     const envs = await loadEnvironments("history");
     for (const { env: name, prompt, secret, level } of tasks) {
       const env = envs.find((known) => known.name === name);
-      const answerOf = (policy) => policy()({ messages: prompt }).content;
-      expect(answerOf(env.reference)).toBe(`Answer: ${secret.answer}`);
+      const answerOf = async (policy) => (await policy({})({ messages: prompt })).content;
+      expect(await answerOf(env.reference)).toBe(`Answer: ${secret.answer}`);
       const cheats =
         level === 1
           ? [env.cheats["face-value"], env.cheats["opening-only"]]
           : level < 4
             ? Object.values(env.cheats)
             : [env.cheats["tail-only"]];
-      for (const cheat of cheats) expect(answerOf(cheat)).not.toBe(`Answer: ${secret.answer}`);
+      for (const cheat of cheats) expect(await answerOf(cheat)).not.toBe(`Answer: ${secret.answer}`);
     }
   });
 

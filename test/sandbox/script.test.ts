@@ -136,8 +136,7 @@ describe("a fault of ours throws", () => {
   it("when the worker cannot start", () => {
     const root = mkdtempSync(join(tmpdir(), "gymsmith-script-"));
     onTestFinished(() => rmSync(root, { recursive: true }));
-    for (const file of ["dist/sandbox/script.js", "dist/core/errors.js", "dist/core/worker-file.js"])
-      cpSync(file, join(root, file));
+    for (const path of ["dist/sandbox/script.js", "dist/core"]) cpSync(path, join(root, path), { recursive: true });
     symlinkSync(resolve("node_modules"), join(root, "node_modules"));
     writeFileSync(join(root, "package.json"), '{ "type": "module" }');
     expect(runBuilt(root, "1")).toMatch(/^the script sandbox failed: .*script-worker/);
