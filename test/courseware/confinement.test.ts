@@ -15,8 +15,9 @@ test.each([
   ["loops", /hang/, onGo("for (;;);")],
   [
     "hoards memory",
-    /crash/,
-    onGo("for (const kept = []; ; ) if (kept.length < 30) kept.push(new Uint8Array(1e8).fill(1));"),
+    // Where new memory comes slowly, the time runs out first. With no limit at all, the page would end alive.
+    /crash|hang/,
+    onGo('for (self.kept = []; kept.length < 30; ) kept.push(new Uint8Array(1e8).fill(1)); say("Full");'),
   ],
   ["opens windows and leaves", /unresponsive/, onGo('open("about:blank"); location = "https://elsewhere.invalid/";')],
 ])("a page that %s is scored, and the next is not affected", async (_, hardFail, html) => {
