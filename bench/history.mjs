@@ -9,16 +9,16 @@ async function secondsFor(events) {
   return (performance.now() - started) / 1000;
 }
 
-export default async function bench() {
-  const corpus = await inTemporaryFolder(async (path) => {
+const corpusOf = (env) =>
+  inTemporaryFolder(async (path) => {
     const make = (split, count) =>
-      measure(CLI, "generate", "history", "--level", "all", "--split", split, "--count", count, "--out", path(split));
+      measure(CLI, "generate", env, "--level", "all", "--split", split, "--count", count, "--out", path(split));
     const parts = [await make("train", 35_100), await make("eval", 585)];
     const plain = await measure(script("./rewrite.mjs"), path("copy"), path("train"), path("eval"));
     const seconds = parts[0].seconds + parts[1].seconds;
     return [
       {
-        name: "size of 35,100 + 585 tasks, even over the levels",
+        name: `${env}: size of 35,100 + 585 tasks, even over the levels`,
         value: (statSync(path("train")).size + statSync(path("eval")).size) / 1e6,
         unit: "MB",
       },
@@ -33,6 +33,9 @@ export default async function bench() {
       },
     ];
   });
+
+export default async function bench() {
+  const corpus = [...(await corpusOf("history")), ...(await corpusOf("history/coded"))];
   await secondsFor(1000);
   const [small, medium, large] = [await secondsFor(1000), await secondsFor(10_000), await secondsFor(100_000)];
   return [
