@@ -117,6 +117,8 @@ function container(program: string, command: string[], confinement: Confinement)
     ),
     ...["--name", name, "--hostname", "sandbox", "--user", `${user}:${user}`, "--network", network ? "host" : "none"],
     ...["--memory", memory, "--memory-swap", memory, "--pids-limit", `${2 * limits.processes}`, "--workdir", "/"],
+    // Podman's defaults are above what some hosts allow.
+    ...["--ulimit", "nofile=1024:1024", "--ulimit", `nproc=${2 * limits.processes}:${2 * limits.processes}`],
     ...folders.flatMap((folder) => ["--tmpfs", `${folder}:rw,exec,mode=1777,size=${limits.diskMb}m`]),
     ...mounts.flatMap((path) => ["--volume", `${path}:${path}:ro`]),
     ...Object.entries(env).flatMap(([key, value]) => ["--env", `${key}=${value}`]),
