@@ -4,6 +4,7 @@ import { InputError, messageOf } from "../core/errors.ts";
 import { VERSION } from "../core/version.ts";
 import { auditCommand } from "./commands/audit.ts";
 import { calibrateCommand } from "./commands/calibrate.ts";
+import { courseCommand } from "./commands/course/index.ts";
 import { demoCommand } from "./commands/demo.ts";
 import { doctorCommand } from "./commands/doctor.ts";
 import { driftCommand } from "./commands/drift.ts";
@@ -52,6 +53,7 @@ const COMMANDS = [
   mcpCommand,
   probeCommand,
   slideCommand,
+  courseCommand,
   skillCommand,
   synthCommand,
   doctorCommand,

@@ -1,7 +1,8 @@
+import type { Exhibit } from "./exhibit.ts";
 import type { AssistantMessage, Message, Reply, Tool } from "./messages.ts";
 import type { Measure, RewardGraph, Trace } from "./reward.ts";
 import type { Rng } from "./rng.ts";
-import type { Ending, Limit } from "./rollout.ts";
+import type { Ending, Limit, Rollout } from "./rollout.ts";
 import type { Options, OptionValue, Split, Task } from "./task.ts";
 
 /** All that a policy sees. */
@@ -93,6 +94,8 @@ export interface Environment<Secret = unknown, Evidence = unknown> {
   reward: RewardGraph;
   /** What each turn gave away, on any scale, read from a scored trace. It divides the reward among the turns. */
   turnLosses?(trace: Trace): number[] | undefined;
+  /** What the viewer shows beside a transcript, to make its reward plain. */
+  exhibits?(task: Task<Secret>, rollout: Rollout, signal?: AbortSignal): Exhibit[] | Promise<Exhibit[]>;
   /** Must score 1. Without one, the audit lists the checks that need it as not run. */
   reference?: ScriptedPolicy<Secret>;
   /** False for a task that `reference` cannot play, such as a user's prompt that came without an answer. */

@@ -16,6 +16,9 @@ const RANK = {
   evolve: 4.5,
   synth: 4.5,
   actions: 5,
+  divergence: 4,
+  course: 5.5,
+  viewer: 6.5,
   train: 6,
   serve: 6,
   "index.ts": 7,
@@ -36,7 +39,7 @@ test("imports point down, and only the registry and a kind's own commands reach 
   const isWrong = ([from, to]) => {
     const [above, below] = [from, to].map((path) => path.split("/")[0]);
     if (above !== below && !(RANK[above] > RANK[below])) return true;
-    if (kindOf(to) === "courseware" && /^actions\/(?:probe|slide)\.ts$/.test(from)) return false;
+    if (kindOf(to) === "courseware" && /^(?:course\/|actions\/(?:probe|slide)\.ts$)/.test(from)) return false;
     if (kindOf(to) === "skill" && /^actions\/skill-[^/]+\.ts$/.test(from)) return false;
     if (/^(?:synth\/|envs\/written\.ts$)/.test(from)) return false;
     if (kindOf(to) === "dataset" && from === "actions/new-dataset.ts") return false;
