@@ -15,8 +15,8 @@ import type { Rollout } from "../core/rollout.ts";
 import type { Task } from "../core/task.ts";
 import { VERSION } from "../core/version.ts";
 import type { Source } from "../rollout/task-set.ts";
+import { type Address, guardOf, listen } from "../sandbox/loopback.ts";
 import { Attempt } from "./attempt.ts";
-import { type Address, guardOf, listen } from "./listen.ts";
 import { Service, type ServiceOptions } from "./service.ts";
 import { toolResult } from "./tools.ts";
 

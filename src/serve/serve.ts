@@ -5,7 +5,7 @@ import { WebSocketServer } from "ws";
 import { onAbort } from "../core/concurrency.ts";
 import { InputError } from "../core/errors.ts";
 import { checkInteger } from "../core/schema.ts";
-import { type Address, declineUpgrade, guardOf, listen } from "./listen.ts";
+import { type Address, declineUpgrade, guardOf, listen } from "../sandbox/loopback.ts";
 import { Metrics } from "./metrics.ts";
 import { routesOf } from "./routes.ts";
 import { Service, type ServiceOptions } from "./service.ts";

@@ -40,6 +40,20 @@ export function guardOf({ host = "127.0.0.1", port = 0, token: given }: Address)
   };
 }
 
+/**
+ * For a server whose one client is its own page. It also keeps out pages on other local ports and frames with no
+ * origin. A link from anywhere may open the page, in a tab of its own.
+ */
+export function ownPageGuard(port?: number): Guard {
+  const local = guardOf({ port });
+  return (request) => {
+    const { host, origin, "sec-fetch-site": site = "none", "sec-fetch-dest": destination } = request.headers;
+    const isLink = request.method === "GET" && destination === "document";
+    const isOwn = (origin ?? `http://${host}`) === `http://${host}` && (isLink || /^(?:none|same-origin)$/.test(site));
+    return local(request) ?? (isOwn ? undefined : { status: 403, error: "the request comes from another page" });
+  };
+}
+
 /** Longer than the clients' own, so that a connection is not closed just as one reuses it. */
 const KEEP_ALIVE_MS = 120_000;
 /** A trainer opens its sessions all at once. */
