@@ -10,6 +10,7 @@ import { installOutputs } from "./outputs.ts";
 import { type Painter, painter } from "./paint.ts";
 import { type Reader, reader } from "./reader.ts";
 import { type Stepper, stepper } from "./stepper.ts";
+import { installStorage } from "./storage.ts";
 import { installDriver, openWire } from "./wire.ts";
 
 /** Files in this folder are sent to the browser as text, so each function uses nothing from outside itself. */
@@ -21,6 +22,7 @@ export const SCRIPTS = {
     const realTimeout = setTimeout.bind(window);
     // The clock first: what it listens to is none of the page's doing.
     const clock = (${installClock})();
+    (${installStorage})();
     const host = (${installHost})(realTimeout);
     (${installDriver})(clock, host, (${installOutputs})(host));
   }`,
