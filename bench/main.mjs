@@ -8,6 +8,8 @@ const BENCHMARKS = [
   "mechanism",
   "pages",
   "slides",
+  "course",
+  "retrieval",
   "serve",
   "flaws",
   "dead-game",

@@ -80,10 +80,10 @@ export function checkGraph(value: unknown, env: HasMeasures, place = "reward"): 
 }
 
 /**
- * The measured terms alone. A mean spreads its weight over what is left, a gate that a judge would decide stays open,
- * and a gate with nothing measured behind it pays its condition. Undefined if no measured reward can be made.
+ * A graph less some leaves. A mean spreads its weight over what is left, a gate that such a leaf would decide stays
+ * open, and a gate with nothing left behind it pays its condition. Undefined if no reward can be made.
  */
-export function withoutJudges(graph: RewardGraph): RewardGraph | undefined {
+export function withoutLeaves(graph: RewardGraph, isLeftOut: (leaf: Leaf) => boolean): RewardGraph | undefined {
   const kept = new Map<string, RewardNode>();
   const prune = (id: string): boolean => {
     const node = kept.get(id) ?? pruned(graph.nodes[id]);
@@ -93,9 +93,8 @@ export function withoutJudges(graph: RewardGraph): RewardGraph | undefined {
   const pruned = (node: RewardNode): RewardNode | undefined => {
     switch (node.type) {
       case "measure":
-        return node;
       case "judge":
-        return undefined;
+        return isLeftOut(node) ? undefined : node;
       case "mean": {
         const weights = Object.entries(node.weights).filter(([child]) => prune(child));
         return weights.some(([, weight]) => weight > 0) ? { ...node, weights: Object.fromEntries(weights) } : undefined;
@@ -118,6 +117,10 @@ export function withoutJudges(graph: RewardGraph): RewardGraph | undefined {
   for (const id of reached) for (const child of childrenOf(kept.get(id) as RewardNode)) reached.add(child);
   return { ...graph, nodes: Object.fromEntries([...kept].filter(([id]) => reached.has(id))) };
 }
+
+/** The measured terms alone. */
+export const withoutJudges = (graph: RewardGraph): RewardGraph | undefined =>
+  withoutLeaves(graph, ({ type }) => type === "judge");
 
 export function usesJudge(graph: RewardGraph): boolean {
   return Object.values(graph.nodes).some((node) => node.type === "judge");

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import { messageOf, StopError } from "../core/errors.ts";
-import { findChromium, HOW_TO_GET_CHROMIUM } from "./browser-path.ts";
+import { HOW_TO_GET_CHROMIUM, requireChromium } from "./browser-path.ts";
 import { DevTools } from "./devtools.ts";
 
 const LARGEST_HEAP_MB = 512;
@@ -134,8 +134,7 @@ let hasWarned = false;
 
 /** Starts a Chromium that is cut off from every network. */
 export async function launchChromium(): Promise<Launched> {
-  const program = findChromium();
-  if (!program) throw new StopError(`Chromium is needed and was not found; ${HOW_TO_GET_CHROMIUM}`);
+  const program = requireChromium();
   let problem = "";
   // The last once more: it may have been killed as it started.
   for (const confinement of [...confinements(), ...confinements().slice(-1)]) {

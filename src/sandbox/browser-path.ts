@@ -1,3 +1,4 @@
+import { StopError } from "../core/errors.ts";
 import { findProgram } from "./programs.ts";
 
 /** The headless shell comes first: it loads a page in a third of the time. */
@@ -17,4 +18,10 @@ export const HOW_TO_GET_CHROMIUM =
 export function findChromium(): string | undefined {
   const { CHROMIUM } = process.env;
   return (CHROMIUM ? [CHROMIUM] : PROGRAMS).map(findProgram).find(Boolean);
+}
+
+export function requireChromium(): string {
+  const program = findChromium();
+  if (!program) throw new StopError(`Chromium is needed and was not found; ${HOW_TO_GET_CHROMIUM}`);
+  return program;
 }

@@ -2,10 +2,10 @@
 
 import { execFile } from "node:child_process";
 import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
+import { cachePath } from "../../core/cache.ts";
 import { codeOf, InputError, messageOf, StopError } from "../../core/errors.ts";
 import { shortHash } from "../../core/hash.ts";
 import { lockFolder } from "../../core/lock.ts";
@@ -61,8 +61,7 @@ async function flawOf(python: string, backend: BackendName): Promise<string | un
 }
 
 function ownFolder(backend: BackendName): string {
-  const cache = process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
-  return resolve(cache, "gymsmith", `learner-${backend}-${shortHash(TESTED[backend], 8)}`);
+  return cachePath(`learner-${backend}-${shortHash(TESTED[backend], 8)}`);
 }
 
 const pythonIn = (folder: string): string => join(folder, "env", "bin", "python");

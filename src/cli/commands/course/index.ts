@@ -1,5 +1,11 @@
 import type { Command } from "commander";
+import { makeCommand } from "./make.ts";
+import { indexCommand } from "./scaffolds.ts";
 
 export function courseCommand(program: Command): void {
-  program.command("course").description("make and edit slides and interactive pages, and build their training data");
+  const course = program
+    .command("course")
+    .description("make and edit slides and interactive pages, and build their training data");
+  makeCommand(course);
+  indexCommand(course);
 }

@@ -21,7 +21,7 @@ export const PAGE_KINDS = {
 
 export type PageKind = keyof typeof PAGE_KINDS;
 
-const SLIDE_CONTRACT = `You design one teaching slide. Reply with JSON alone: {"background": {"type": "solid", "color": "#ffffff"}, "elements": [...]}.
+export const SLIDE_CONTRACT = `You design one teaching slide. Reply with JSON alone: {"background": {"type": "solid", "color": "#ffffff"}, "elements": [...]}.
 The canvas is 1000 x 562 px, from the top left. Later elements paint on top. Every element has id, type, and the numbers left, top, width and height.
 - text: content (HTML of p, span, strong, em; inline font-size, color, text-align), defaultColor. It has 10 px of padding, lines are 1.5 high, and it is not clipped. No LaTeX.
 - shape: path (SVG), viewBox [w, h], fill.
@@ -32,7 +32,7 @@ The canvas is 1000 x 562 px, from the top left. Later elements paint on top. Eve
 No pictures or videos are supplied, so use none.
 The slide is measured as it is drawn. Use the canvas and stay on it. Nothing may overlap or hide other content, or outgrow its box or card; text on a card is fine. Text must be 12 px or more, in a colour that stands out. The title must be the largest wording. Show the brief's texts word for word. You may add a little of your own, but no more than a dozen further numbers. Draw no chart out of characters or shapes.`;
 
-const PAGE_CONTRACT = `You build one interactive teaching page. Reply with a whole HTML document, from <!doctype html> to </html>.
+export const PAGE_CONTRACT = `You build one interactive teaching page. Reply with a whole HTML document, from <!doctype html> to </html>.
 Every control must change something that the learner can see, beyond its own label. The page must work on a desktop, a tablet and a phone, with nothing too wide and no text covered. A canvas must show something. Libraries may come from cdn.jsdelivr.net/npm or unpkg.com; nothing else can be fetched. Use no iframes.
 A variable NAME has an <input type="range" id="NAME-slider">, which only the learner moves. A quantity NAME has a visible element with id="NAME-display", which holds its value alone, to two decimals, and follows the sliders. The title, the required texts and the figures must be readable HTML or SVG text from the start, with each figure next to its setting in a table or a list.`;
 

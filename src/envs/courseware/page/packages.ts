@@ -1,9 +1,9 @@
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, readdir, rename, rm } from "node:fs/promises";
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { promisify } from "node:util";
+import { cachePath } from "../../../core/cache.ts";
 import { messageOf } from "../../../core/errors.ts";
 import { entryOf } from "../../../core/lists.ts";
 
@@ -42,7 +42,7 @@ async function download(cache: string, spec: string, folder: string): Promise<st
 /** The package's folder, or undefined if there is no such package. Throws if that cannot be told. */
 export async function packageFolder(name: string, version: string): Promise<string | undefined> {
   if (!NAME.test(name) || !VERSION.test(version)) return undefined;
-  const cache = resolve(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "gymsmith", "libraries");
+  const cache = cachePath("libraries");
   const folder = join(cache, `${name.replace("/", "+")}@${version}`);
   if (existsSync(folder)) return folder;
   return entryOf(asked, folder, () =>

@@ -15,7 +15,7 @@ const PALETTE_SIZE = 10;
 const HUE_STEP = 12;
 
 /** A short palette is filled up with hues around that of its last colour. */
-function paletteOf(given: string[]): string[] {
+export function paletteOf(given: string[]): string[] {
   const own = given.length > 0 ? given.map((each) => (colours.parse(each) ? each : "transparent")) : THEME;
   const last = own[own.length - 1];
   const [red, green, blue] = colours.parse(last);

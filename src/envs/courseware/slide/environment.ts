@@ -6,7 +6,7 @@ import { singleTurn } from "../../define.ts";
 import { BRIEF_OPTIONS } from "../briefs/brief.ts";
 import { slidePrompt } from "../briefs/prompts.ts";
 import { drawSlideBrief, GENRES, slideBriefSchema } from "../briefs/slide-brief.ts";
-import { handingIn } from "../briefs/stock.ts";
+import { handingIn, stockBrief } from "../briefs/stock.ts";
 import { FIDELITY, grade, LAYOUT, type Rubric } from "../judge.ts";
 import { CHEATS } from "./cheats.ts";
 import type { Inspection } from "./check.ts";
@@ -71,7 +71,8 @@ export const slideEnvironment: Environment<Secret, Evidence> = {
       const picture = slide && (await photograph(slide, signal));
       if (!picture) return { value: 0, cause: "broken-contract", reason: "it cannot be drawn" };
       const harmless = async (): Promise<Buffer[]> => {
-        const { slide: sound } = await evidenceOf(answerTo(task.secret), task.secret, signal);
+        const stock: Secret = { brief: { ...stockBrief(), genre: "law" } };
+        const { slide: sound } = await evidenceOf(answerTo(stock), stock, signal);
         return [sound && (await photograph(sound, signal))].flatMap((each) => each ?? []);
       };
       return grade(judge, "judge", RUBRIC, { brief: task.prompt.at(-1)?.content }, [picture], harmless);
