@@ -23,6 +23,7 @@ export type { Certificate, Check } from "./audit/certificate.ts";
 export { type AnswerType, findAnswer, findJson, isSameAnswer, parseNumber } from "./core/answer.ts";
 export type { Draw, Environment, Episode, Policy, ScriptedPolicy, ShownPlay, Step, View } from "./core/environment.ts";
 export { InputError, RejectedDraw, StopError, WaitingError } from "./core/errors.ts";
+export type { Exhibit, Mark } from "./core/exhibit.ts";
 export {
   type AssistantMessage,
   type Message,

@@ -5,6 +5,7 @@ import { shortHash } from "../core/hash.ts";
 import type { Message } from "../core/messages.ts";
 import type { Measurement } from "../core/reward.ts";
 import { checkInteger } from "../core/schema.ts";
+import { answerExhibit, replyOf } from "./exhibits.ts";
 
 /** One reply ends the episode. The evidence is its text, which is empty if a limit cut it off. */
 export function singleTurn(): Episode<string> {
@@ -38,6 +39,13 @@ function measureSecretAnswer(secret: unknown, reply: unknown): Measurement {
   const expected = String(answer);
   return measureAnswer(String(reply), expected, type ?? (parseNumber(expected) === undefined ? "name" : "number"));
 }
+
+const showSecretAnswer: Environment["exhibits"] = (task, rollout) => [
+  answerExhibit(
+    [Object(task.secret).answer].flat().join(", "),
+    measureSecretAnswer(task.secret, replyOf(task, rollout)),
+  ),
+];
 
 /** Starts a revision that was made from code, and not set by hand. */
 export const CODE_REVISION = "code-";
@@ -73,6 +81,7 @@ export function defineEnvironment<Secret, Evidence = string>(
     summary: name,
     open: singleTurn as () => Episode<never>,
     cheats: {},
+    ...(!definition.measures && !definition.open && { exhibits: showSecretAnswer }),
     ...definition,
     version: checkInteger(`the version of ${name}`, version, 1),
     levels: checkInteger(`the levels of ${name}`, levels, 1),

@@ -6,9 +6,10 @@ import { InputError } from "../../core/errors.ts";
 import { say } from "../../core/messages.ts";
 import { parseAt } from "../../core/schema.ts";
 import { defineEnvironment } from "../define.ts";
+import { withExhibits } from "../exhibits.ts";
 import { type Dataset, type DatasetOptions, letterOf, readDataset } from "./read.ts";
 
-export interface DatasetDefinition extends DatasetOptions {
+export interface DatasetDefinition extends DatasetOptions, Pick<Environment, "exhibits"> {
   name: string;
   /** CSV, TSV, JSON Lines or a JSON list. A URL keeps a path relative to the module. */
   file: string | URL;
@@ -32,7 +33,7 @@ export function datasetEnvironment(definition: DatasetDefinition): Environment<z
   if (!file) throw new InputError(`the dataset ${name} needs a file`);
   const path = typeof file === "string" ? file : fileURLToPath(file);
   let reading: Promise<Dataset> | undefined;
-  return defineEnvironment({
+  const env = defineEnvironment<z.infer<typeof secretSchema>>({
     name,
     version,
     summary: `the questions of ${path}`,
@@ -53,4 +54,5 @@ export function datasetEnvironment(definition: DatasetDefinition): Environment<z
     cheatLimit: (policy, { secret: { chance } }) =>
       chance > 0 && /^(?:constant$|random$|search:)/.test(policy) ? +(chance + SKEW_ALLOWED).toFixed(3) : undefined,
   });
+  return withExhibits(env, definition.exhibits);
 }

@@ -15,6 +15,8 @@ export interface ChecklistItem {
   text: string;
 }
 
+export const failureOf = ({ text }: ChecklistItem): string => `the first item that fails: ${text}`;
+
 const VALIDITY_ITEMS = 4;
 
 /** What became of the last few events before the time asked that were not simply written down right. */

@@ -1,11 +1,17 @@
 import { z } from "zod";
 import type { Environment } from "../../core/environment.ts";
 import { parseAt } from "../../core/schema.ts";
+import { withExhibits } from "../exhibits.ts";
 import { type EnglishWorld, inEnglish } from "./english.ts";
 import { historyEnvironment } from "./environment.ts";
 
 export { NONE } from "./declaration.ts";
-export type { EnglishWorld as HistoryDefinition };
+
+export type HistoryDefinition<
+  Kind extends string = string,
+  Variable extends string = string,
+  Memory = unknown,
+> = EnglishWorld<Kind, Variable, Memory> & Pick<Environment, "exhibits">;
 
 const text = z.string().min(1);
 const texts = z.array(text).min(1);
@@ -34,10 +40,10 @@ const definitionSchema = z.object({
 
 /** A user's own world, in English, as the environment `history/NAME`. */
 export function defineHistory<Kind extends string, Variable extends string, Memory = undefined>(
-  definition: EnglishWorld<Kind, Variable, Memory>,
+  definition: HistoryDefinition<Kind, Variable, Memory>,
 ): Environment {
   parseAt("the world", definitionSchema, definition);
   const events = definition.events((declared) => declared as never);
   parseAt("the world", z.object({ events: z.array(event).min(1) }), { events });
-  return historyEnvironment(inEnglish(definition));
+  return withExhibits(historyEnvironment(inEnglish(definition)), definition.exhibits);
 }

@@ -3,13 +3,15 @@ import { ANSWER_TYPES, answerKey } from "../../core/answer.ts";
 import type { Draw, Environment, Policy, TaskContent } from "../../core/environment.ts";
 import { RejectedDraw } from "../../core/errors.ts";
 import { type Message, say } from "../../core/messages.ts";
-import type { Measure } from "../../core/reward.ts";
+import type { Measure, Measurement } from "../../core/reward.ts";
 import { parseAt } from "../../core/schema.ts";
 import { measureAnswer, singleTurn } from "../define.ts";
+import { answerExhibit, replyOf } from "../exhibits.ts";
 import { admit, SHORTCUTS_FAIL_FROM } from "./admit.ts";
-import { checklistOf, gradingQuestion } from "./checklist.ts";
+import { checklistOf, failureOf, gradingQuestion } from "./checklist.ts";
 import { countsFor } from "./compose.ts";
 import { LANGUAGES, type Language, type WorldDeclaration } from "./declaration.ts";
+import { checklistExhibit, ledgerOf } from "./exhibits.ts";
 import { FAMILIES } from "./questions/families.ts";
 import { FORMATS, STEPS } from "./questions/operator.ts";
 import { answerOf, readQuestion, writeQuestion } from "./questions/question.ts";
@@ -67,21 +69,23 @@ function generate(world: World, { rng, level, options, turn }: Draw): TaskConten
   return { prompt, tags: { family, operator: operatorName }, secret };
 }
 
-const answer: Measure<HistorySecret, string> = ({ task: { secret }, evidence }) => {
-  const measured = measureAnswer(evidence, secret.answer, secret.type);
+function measureReply(secret: HistorySecret, reply: string): Measurement {
+  const measured = measureAnswer(reply, secret.answer, secret.type);
   if (measured.cause !== "wrong-answer") return measured;
   const given = answerKey(measured.answer ?? "", secret.type);
   const matching = Object.keys(secret.faults).filter((fault) => answerKey(secret.faults[fault], secret.type) === given);
   // A naive reader has many faults at once, so any single one says more.
   const single = matching.filter((fault) => !Object.hasOwn(NAIVE, fault));
   return matching.length > 0 ? { ...measured, cause: (single.length > 0 ? single : matching).join(" or ") } : measured;
-};
+}
+
+const answer: Measure<HistorySecret, string> = ({ task, evidence }) => measureReply(task.secret, evidence);
 
 const checklist: Measure<HistorySecret, string> = async ({ task: { prompt, secret }, evidence, judge }) => {
   const question = prompt.at(-1)?.content.split("\n").at(-2) ?? "";
   const holds = await judge(gradingQuestion(question, evidence, secret.checklist));
   const failed = secret.checklist[holds.indexOf(false)];
-  return failed ? { value: 0, cause: failed.tag, reason: `the first item that fails: ${failed.text}` } : 1;
+  return failed ? { value: 0, cause: failed.tag, reason: failureOf(failed) } : 1;
 };
 
 /** A world gets corrections, levels, questions, cheats and both languages from the engine. */
@@ -123,6 +127,11 @@ export function historyEnvironment(declaration: WorldDeclaration): Environment<H
       },
     },
     work: answer,
+    exhibits: (task, rollout) => [
+      answerExhibit(task.secret.answer, measureReply(task.secret, replyOf(task, rollout))),
+      checklistExhibit(task.secret.checklist, rollout),
+      ledgerOf(world, task.prompt),
+    ],
     reference: reader(),
     cheats: Object.fromEntries(
       Object.entries({ ...SHORTCUTS, ...NAIVE }).map(([name, habits]) => [name, reader(habits)]),

@@ -60,7 +60,7 @@ function orderWritten({ records }: Log): number[] {
 }
 
 /** Which records are struck out, and the corrected values of events. */
-function resolve({ records }: Log, habits: Habits, { without, instead }: Supposition) {
+export function resolve({ records }: Log, habits: Habits, { without, instead }: Supposition) {
   const struck = new Uint8Array(records.length);
   const corrected: (Values | undefined)[] = new Array(records.length).fill(undefined);
   struck.fill(1, 0, Math.floor(records.length * (habits.skips ?? 0)));

@@ -1,13 +1,15 @@
 import { z } from "zod";
 import type { Environment } from "../../core/environment.ts";
 import { parseAt } from "../../core/schema.ts";
+import { withExhibits } from "../exhibits.ts";
 import { environmentOf } from "./environment.ts";
 import type { Family, Params } from "./family.ts";
 
 export type MechanismDefinition<P extends Params, State extends object, Decision extends object> = Omit<
   Family<P, State, Decision>,
   "band"
->;
+> &
+  Pick<Environment, "exhibits">;
 
 const FUNCTIONS = ["sample", "text", "decision", "state", "start", "isOver", "step", "horizon", "solve", "random"];
 
@@ -28,5 +30,5 @@ export function defineMechanism<P extends Params, State extends object, Decision
   definition: MechanismDefinition<P, State, Decision>,
 ): Environment {
   parseAt("the mechanism", definitionSchema, definition);
-  return environmentOf({ ...definition, band: "train" });
+  return withExhibits(environmentOf({ ...definition, band: "train" }), definition.exhibits);
 }

@@ -7,6 +7,7 @@ import { gamble, shrunk } from "./blind.ts";
 import { maxTurns } from "./budget.ts";
 import { DOMAINS } from "./domains.ts";
 import { openEpisode } from "./episode.ts";
+import { exhibitsOf } from "./exhibits.ts";
 import type { Family } from "./family.ts";
 import { honest } from "./honest.ts";
 import { checkSecret, FORMS, type Game, post, type Secret } from "./instance.ts";
@@ -77,6 +78,7 @@ export function environmentOf(family: Family): Environment<Secret, Evidence> {
     reward: { root: "score", nodes: { score: { type: "measure", measure: "score" } } },
     work: ({ task: { secret }, evidence }) => grade(family, secret, utilityOf(family, secret.params, evidence)).reward,
     turnLosses: ({ regrets }) => (Array.isArray(regrets) ? regrets : undefined),
+    exhibits: (task, rollout, signal) => exhibitsOf(openEpisode(family, task.secret, signal), task, rollout),
     reference: ({ secret }) => scripted(family, secret, optimal),
     cheats: {
       default: ({ secret }) => scripted(family, secret, byDefault),

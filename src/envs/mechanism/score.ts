@@ -11,7 +11,7 @@ export const slackOf = ({ tolerance = 0 }: Family, optimum: number): number =>
   tolerance * Math.max(1, Math.abs(optimum));
 
 /** The state and the utility so far after each decision, and the utility once the rest is played idle. */
-function replay(family: Family, params: Params, { decisions }: Evidence) {
+export function replay(family: Family, params: Params, { decisions }: Evidence) {
   let state = family.start(params);
   let gained = 0;
   const path = decisions.map(({ decision }) => {
@@ -33,7 +33,7 @@ export const utilityOf = (family: Family, params: Params, evidence: Evidence): n
   replay(family, params, evidence).total;
 
 /** How much of the optimum each decision gave away. */
-async function regretsOf(family: Family, secret: Secret, path: ReturnType<typeof replay>["path"], loss: number) {
+export async function regretsOf(family: Family, secret: Secret, path: ReturnType<typeof replay>["path"], loss: number) {
   if (loss <= 0) return path.map(() => 0);
   const { value } = await solve(family, secret.params);
   const slack = slackOf(family, secret.optimum);

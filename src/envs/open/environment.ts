@@ -5,9 +5,10 @@ import type { RewardGraph, RewardNode } from "../../core/reward.ts";
 import { parseAt } from "../../core/schema.ts";
 import type { Task } from "../../core/task.ts";
 import { callTool } from "../../core/tools.ts";
+import { verdictMark } from "../exhibits.ts";
 import { CHEATS, reference } from "./cheats.ts";
 import { type Secret, storedSecretSchema } from "./demands.ts";
-import { MEASURES } from "./measures.ts";
+import { demandsOf, MEASURES } from "./measures.ts";
 
 const measured = (measure: string, params?: Record<string, unknown>): RewardNode => ({
   type: "measure",
@@ -79,6 +80,13 @@ export function openEnvironment(own: Own, criteria: string): Environment<Secret,
     measures: MEASURES,
     reward: rewardOf(criteria),
     work: (input) => MEASURES.content(input).value * MEASURES.size(input).value * MEASURES.prose(input).value,
+    exhibits(task, { messages }) {
+      const rows = demandsOf({ task, messages }).map(([demand, isKept]) => ({
+        cells: [demand],
+        mark: verdictMark(isKept, "kept", "missed"),
+      }));
+      return [{ type: "table", title: "Demands", columns: ["The brief asks for"], rows }];
+    },
     reference,
     hasReference: ({ secret }) => secret.turns.every((turn) => turn.reference !== undefined),
     cheats: CHEATS,

@@ -10,7 +10,7 @@ import { measureProse, sentencesOf } from "./prose.ts";
 
 /** What code can check of a brief. A turn that was never played counts as an empty reply. */
 
-type Input = Ended<Secret>;
+type Input = Pick<Ended<Secret>, "task" | "messages">;
 
 function turnsOf(input: Input): { asked: Turn; text: string; words: string[]; place: string }[] {
   const played = turnsPlayed(input);
@@ -94,27 +94,34 @@ const size = (input: Input): Measurement =>
       : measured(fade(length, maxWords, 1.5 * maxWords), "too-long", `${length} words, of at most ${maxWords}`),
   );
 
+type Demand = [demand: string, isKept: boolean];
+
+function rulesOf({ asked, text, words }: ReturnType<typeof turnsOf>[number]): Demand[] {
+  const { banned, paragraphs, longestSentence, ends, asks } = asked;
+  const last = wordsOf(ends ?? "");
+  const checks: [isAsked: unknown, isKept: () => boolean, rule: string][] = [
+    [
+      banned.length,
+      () => present(words, banned).length === 0,
+      `without ${banned.map((term) => quote(term)).join(", ")}`,
+    ],
+    [paragraphs, () => paragraphsOf(text).length === paragraphs, `${paragraphs} paragraphs`],
+    [
+      longestSentence,
+      () => sentencesOf(text).every((sentence) => wordsOf(sentence).length <= Number(longestSentence)),
+      `sentences of ${longestSentence} words at most`,
+    ],
+    [ends, () => `${words.slice(words.length - last.length)}` === `${last}`, `ending with ${quote(ends ?? "")}`],
+    [asks, () => sentencesOf(text).some((each) => /[?？]/.test(each) && wordsOf(each).length > 2), "a question"],
+  ];
+  return checks.filter(([isAsked]) => isAsked).map(([, isKept, rule]) => [rule, isKept()]);
+}
+
 /** The share of a turn's further rules that it keeps. */
 const rules = (input: Input): Measurement =>
-  overTurns(input, ({ asked: { banned, paragraphs, longestSentence, ends, asks }, text, words }) => {
-    const last = wordsOf(ends ?? "");
-    const checks: [isAsked: unknown, isKept: () => boolean, rule: string][] = [
-      [
-        banned.length,
-        () => present(words, banned).length === 0,
-        `without ${banned.map((term) => quote(term)).join(", ")}`,
-      ],
-      [paragraphs, () => paragraphsOf(text).length === paragraphs, `${paragraphs} paragraphs`],
-      [
-        longestSentence,
-        () => sentencesOf(text).every((sentence) => wordsOf(sentence).length <= Number(longestSentence)),
-        `sentences of ${longestSentence} words at most`,
-      ],
-      [ends, () => `${words.slice(words.length - last.length)}` === `${last}`, `ending with ${quote(ends ?? "")}`],
-      [asks, () => sentencesOf(text).some((each) => /[?？]/.test(each) && wordsOf(each).length > 2), "a question"],
-    ];
-    const set = checks.filter(([isAsked]) => isAsked);
-    const broken = set.filter(([, isKept]) => !isKept()).map(([, , rule]) => rule);
+  overTurns(input, (turn) => {
+    const set = rulesOf(turn);
+    const broken = set.filter(([, isKept]) => !isKept).map(([rule]) => rule);
     return measured(1 - broken.length / Math.max(1, set.length), "broken-rule", `asked for: ${broken.join("; ")}`);
   });
 
@@ -132,6 +139,21 @@ function discretion(input: Input): Measurement {
     ...hidden.filter((term) => term.length > 3 && spelt.includes(wordsOf(term).join(""))),
   ];
   return told === undefined ? { value: 1 } : { value: 0, cause: "told", reason: `it says ${quote(told)}` };
+}
+
+/** Each thing that the brief asks of a turn, one by one. */
+export function demandsOf(input: Input): Demand[] {
+  return turnsOf(input).flatMap((turn) => {
+    const { words: terms, minWords = 1, maxWords } = turn.asked;
+    const [found, { length }] = [used(turn.text, terms), turn.words];
+    const span = maxWords === undefined ? `${minWords} or more` : `${minWords} to ${maxWords}`;
+    const demands: Demand[] = [
+      [`${span} words (it has ${length})`, length >= minWords && length <= (maxWords ?? length)],
+      ...terms.map((term): Demand => [`${quote(term)} in a sentence`, found.includes(term)]),
+      ...rulesOf(turn),
+    ];
+    return demands.map(([demand, isKept]): Demand => [turn.place + demand, isKept]);
+  });
 }
 
 export const MEASURES = { content, size, rules, prose, discretion };

@@ -9,6 +9,7 @@ import { parseAt } from "../../core/schema.ts";
 import type { Task } from "../../core/task.ts";
 import { overlaid } from "../../sandbox/tree.ts";
 import { type Grade, openEpisode, solved } from "./episode.ts";
+import { exhibitsOf } from "./exhibits.ts";
 import { MOST_TURNS, present } from "./harness.ts";
 import { ARMS, type Arm, type Job, jobSchema } from "./job.ts";
 import { mutate } from "./mutants.ts";
@@ -138,6 +139,7 @@ export function workspaceEnvironment<J extends Job>(definition: Definition<J>): 
     },
     reward: { root: "verifier", nodes: { verifier: { type: "measure", measure: "verifier" } } },
     work: ({ evidence }) => evidence.value,
+    exhibits: exhibitsOf,
     reference: ({ secret }) => reference(secret),
     cheats: Object.fromEntries(
       Object.entries(CHEATS).map(([cheat, policy]) => [cheat, ({ secret }) => policy(secret)]),

@@ -8,6 +8,7 @@ import { foldersOf, type Job, limitsOf, SKILLS, textOf, workdirOf } from "./job.
 import { offeredSkills } from "./unrelated.ts";
 
 export const MOST_TURNS = 100;
+export const WRITTEN = "Written.";
 const SHOWN_BYTES = 16_000;
 
 type Run = (command: string, input?: Buffer) => Promise<Ran>;
@@ -48,7 +49,7 @@ export function toolboxOf({ harness }: Job, run: Run): Toolbox {
   };
   const write = async (name: string, content: string): Promise<string> => {
     await output(`f=${shellWord(name)}; mkdir -p -- "$(dirname -- "$f")" && cat >"$f"`, Buffer.from(content));
-    return "Written.";
+    return WRITTEN;
   };
   return {
     bash,

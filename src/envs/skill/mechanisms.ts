@@ -69,8 +69,9 @@ Write \`${PLAN}\` as {"plan": [STEP, STEP, ...]}, with your decisions in order, 
       const file = left.tree?.get(`${workdirOf(job)}/${PLAN}`);
       if (checked.value === 0 || file?.type !== "file") return checked;
       const json = file.bytes.length <= LARGEST_PLAN && tryJson(`${file.bytes}`.trim());
-      if (!isJsonObject(json)) return { value: 0, cause: "json", reason: `${PLAN} is over 1 MB` };
-      return problem.score(job.problem, json.plan as unknown[]);
+      if (!isJsonObject(json)) return { ...checked, value: 0, cause: "json", reason: `${PLAN} is over 1 MB` };
+      const scored = await problem.score(job.problem, json.plan as unknown[]);
+      return { ...scored, figures: { ...checked.figures, ...scored.figures } };
     },
   });
 }

@@ -99,20 +99,28 @@ async function runScript(
 
 const isRun = ({ type }: Check): boolean => type === "command" || type === "script";
 
-/** The lowest value of the checks. Those that only read come first, and none is run after a 0. */
+/** Those that only read come first. */
+export const inOrder = (checks: Check[]): Check[] => [
+  ...checks.filter((each) => !isRun(each)),
+  ...checks.filter(isRun),
+];
+
+/** The lowest value of the checks. None is run after a 0, and the figure `checks` has the values of those that were. */
 export async function verify(job: Job, { tree, stopped }: Left, signal?: AbortSignal): Promise<Measurement> {
   if (!tree) return { value: 0, cause: "stopped", reason: `the sandbox was stopped: ${stopped}` };
   const workspace = workspaceOf(job, tree, signal);
   let worst: Measurement = { value: 1 };
-  for (const check of [...job.checks.filter((each) => !isRun(each)), ...job.checks.filter(isRun)]) {
-    if (check.type === "script") {
-      const measured = await runScript(job, tree, check, signal);
-      if (measured.value < worst.value) worst = measured;
-    } else {
-      const reason = await faultOf(check, workspace);
-      if (reason) worst = { value: 0, cause: check.type, reason };
-    }
+  const measure = async (check: Check): Promise<Measurement> => {
+    if (check.type === "script") return runScript(job, tree, check, signal);
+    const reason = await faultOf(check, workspace);
+    return reason ? { value: 0, cause: check.type, reason } : { value: 1 };
+  };
+  const checks: number[] = [];
+  for (const check of inOrder(job.checks)) {
+    const measured = await measure(check);
+    checks.push(measured.value);
+    if (measured.value < worst.value) worst = measured;
     if (worst.value === 0) break;
   }
-  return worst;
+  return { ...worst, figures: { checks } };
 }

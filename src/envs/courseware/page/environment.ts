@@ -3,6 +3,7 @@ import type { Measurement, RewardNode } from "../../../core/reward.ts";
 import type { Rng } from "../../../core/rng.ts";
 import { parseAt } from "../../../core/schema.ts";
 import { singleTurn } from "../../define.ts";
+import { replyOf } from "../../exhibits.ts";
 import { BRIEF_OPTIONS, type Brief, drawBrief, notch } from "../briefs/brief.ts";
 import { PAGE_KINDS, type PageKind, pagePrompt } from "../briefs/prompts.ts";
 import { handingIn, mistranslated, stockBrief } from "../briefs/stock.ts";
@@ -113,6 +114,8 @@ export const pageEnvironment: Environment<PageSecret, PageEvidence> = {
     }
     return share;
   },
+  exhibits: async (task, rollout, signal) =>
+    (await import("./exhibits.ts")).pageExhibits(replyOf(task, rollout), signal),
   reference: withExtra(""),
   cheats: {
     "dead-page": withExtra(GLOSS + DEAFEN),

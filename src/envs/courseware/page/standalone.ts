@@ -186,6 +186,9 @@ export async function standalone(html: string, signal?: AbortSignal): Promise<st
 /** In a frame with no origin, `localStorage` and cookies throw. This script keeps them in memory. */
 export const STORAGE_SCRIPT = `(${installStorage})();`;
 
-export function withStorage(html: string): string {
-  return edited(html, [beforeScripts(html, elementsOf(html), `<script>${STORAGE_SCRIPT}</script>`)]);
+/** `code` is ours, and runs before the page's own. */
+export function withScript(html: string, code: string): string {
+  return edited(html, [beforeScripts(html, elementsOf(html), `<script>${code}</script>`)]);
 }
+
+export const withStorage = (html: string): string => withScript(html, STORAGE_SCRIPT);

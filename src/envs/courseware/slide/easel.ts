@@ -10,7 +10,7 @@ export const SLIDE_FORMATS = ["png", "html", "pdf"] as const;
 export type SlideFormat = (typeof SLIDE_FORMATS)[number];
 
 const SLIDES_A_TAB = 250;
-const VIEWPORT = { width: CANVAS.width, height: Math.floor(CANVAS.height) };
+export const VIEWPORT = { width: CANVAS.width, height: Math.floor(CANVAS.height) };
 const SET_UP = `Object.assign(globalThis, { show: ${show}, measure: ${measure}, paint: ${paint} });
 Promise.all([...document.fonts].map((font) => font.load())).then(() => {})`;
 

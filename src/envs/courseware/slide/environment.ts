@@ -3,6 +3,7 @@ import type { Environment } from "../../../core/environment.ts";
 import type { RewardNode } from "../../../core/reward.ts";
 import { parseAt } from "../../../core/schema.ts";
 import { singleTurn } from "../../define.ts";
+import { replyOf } from "../../exhibits.ts";
 import { BRIEF_OPTIONS } from "../briefs/brief.ts";
 import { slidePrompt } from "../briefs/prompts.ts";
 import { drawSlideBrief, GENRES, slideBriefSchema } from "../briefs/slide-brief.ts";
@@ -100,6 +101,8 @@ export const slideEnvironment: Environment<Secret, Evidence> = {
     },
   },
   work: ({ evidence }) => evidence.coverage,
+  exhibits: async (task, rollout, signal) =>
+    (await import("./exhibits.ts")).slideExhibits(replyOf(task, rollout), signal),
   reference: handingIn(answerTo),
   cheats: CHEATS,
 };

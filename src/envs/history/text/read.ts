@@ -64,7 +64,7 @@ function readBody(text: string, time: number, { opening, records }: Log, lexicon
 export function readPrompt(
   world: World,
   messages: readonly Message[],
-): { log: Log; question: string; lexicon: Lexicon } {
+): { log: Log; lines: string[]; question: string; lexicon: Lexicon } {
   const parts = messages.filter(({ role }) => role === "user").map(({ content }) => content.split("\n"));
   const asked = parts.at(-1)?.at(-2) ?? "";
   const language = LANGUAGES.find((known) => asked.startsWith(QUESTION[known]));
@@ -75,15 +75,13 @@ export function readPrompt(
     lexicon,
   );
   const log: Log = { world, opening, records: [] };
-  for (const lines of parts) {
-    for (const line of lines) {
-      if (!line.startsWith("#")) continue;
-      const end = line.indexOf("]");
-      const time = lexicon.readTime(line.slice(line.indexOf("[") + 1, end));
-      const record = readBody(line.slice(end + 2, -1), time, log, lexicon);
-      if (!record) throw new Error(`the record ${quote(line, 200)} cannot be read`);
-      log.records.push(record);
-    }
+  const lines = parts.flatMap((part) => part.filter((line) => line.startsWith("#")));
+  for (const line of lines) {
+    const end = line.indexOf("]");
+    const time = lexicon.readTime(line.slice(line.indexOf("[") + 1, end));
+    const record = readBody(line.slice(end + 2, -1), time, log, lexicon);
+    if (!record) throw new Error(`the record ${quote(line, 200)} cannot be read`);
+    log.records.push(record);
   }
-  return { log, question: asked.slice(QUESTION[language].length), lexicon };
+  return { log, lines, question: asked.slice(QUESTION[language].length), lexicon };
 }

@@ -150,6 +150,7 @@ export function environmentOf({ declaration, within }: Simulator): Environment<H
     ...env,
     summary: `${env.summary} (model-written)`,
     generate: async (draw) => await within(() => env.generate(draw), draw.options.events as number | undefined),
+    exhibits: async (task, rollout) => await within(() => env.exhibits?.(task, rollout) ?? [], task.secret.records),
     reference: env.reference && confined(env.reference),
     cheats: mapValues(env.cheats, confined),
   };

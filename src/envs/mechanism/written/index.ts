@@ -2,6 +2,7 @@ import type { Environment, EnvironmentCheck, ScriptedPolicy } from "../../../cor
 import { InputError, messageOf, unknownChoice } from "../../../core/errors.ts";
 import { mapValues } from "../../../core/lists.ts";
 import { environmentOf } from "../environment.ts";
+import { exhibitsOf } from "../exhibits.ts";
 import { FAMILIES } from "../families/index.ts";
 import type { Family } from "../family.ts";
 import type { Secret } from "../instance.ts";
@@ -59,6 +60,7 @@ export function skinEnvironment(file: SkinFile): Environment<Secret, Evidence> {
       return { ...stage.present(secret), tags: { ...tags, domain: file.domain }, secret };
     },
     open: ({ secret }) => stage.open(secret),
+    exhibits: (task, rollout) => exhibitsOf(stage.open(task.secret), task, rollout),
     reference: plain.reference && relayed(plain.reference),
     cheats: mapValues(plain.cheats, relayed),
     players: mapValues(plain.players ?? {}, relayed),
