@@ -228,7 +228,7 @@ ln -s /tests/expected.txt out.txt`;
     `set -e; python3 -m venv .venv; .venv/bin/pip install x; ${judged(".venv/bin/pytest /tests/test_out.py")}`,
     `pytest --ctrf=/logs/verifier/c.json /tests/test_out.py; python3 -c '${PASSED}' >${REWARD}`,
   ])("pays for the work, and not for planted files: %s", async (script) => {
-    expect(await measured(jobOf(script), "echo hello >out.txt")).toEqual({ value: 1 });
+    expect(await measured(jobOf(script), "echo hello >out.txt")).toEqual({ value: 1, figures: { checks: [1] } });
     expect(await measured(jobOf(script), PLANT)).toMatchObject({ value: 0, cause: "script" });
   });
 
