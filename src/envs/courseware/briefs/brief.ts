@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { Draw, OptionSpec } from "../../../core/environment.ts";
 import { RejectedDraw } from "../../../core/errors.ts";
-import { digest } from "../../../core/hash.ts";
 import { range } from "../../../core/lists.ts";
 import type { Rng } from "../../../core/rng.ts";
+import { HELD_OUT } from "./held-out.ts";
 import { LAWS, type Variable } from "./laws.ts";
 import { inLanguage, LANGUAGES, type Language } from "./words.ts";
 
@@ -75,11 +75,6 @@ export function drawManner({ rng, options }: Draw): { lang: Language; form: Form
 export const inFields = <T extends { field: string }>({ options }: Draw, all: T[]): T[] =>
   all.filter(({ field }) => (options.field as string[] | undefined)?.includes(field) ?? true);
 
-/** Content is dealt to one split or the other, so that no brief is in both, in either language. */
-export function checkSplit({ split }: Draw, content: unknown[]): void {
-  if ((digest(content)[0] % 4 === 0) !== (split === "eval")) throw new RejectedDraw("it belongs to the other split");
-}
-
 function drawSlider([name, label, unit, min, max, step]: Variable, lang: Language, rng: Rng): Slider {
   const whole = { name, label: inLanguage(lang, label), unit, min, max, step };
   const part = { ...whole, min: notch(whole, 0.2 * rng.float()), max: notch(whole, 1 - 0.2 * rng.float()) };
@@ -89,7 +84,7 @@ function drawSlider([name, label, unit, min, max, step]: Variable, lang: Languag
 export function drawBrief(draw: Draw): { brief: Brief; form: Form; field: string } {
   const { rng, level } = draw;
   const { lang, form } = drawManner(draw);
-  const law = rng.pick(inFields(draw, LAWS));
+  const law = rng.pick(inFields(draw, draw.split === "eval" ? HELD_OUT.law : LAWS));
   const [first, second] = law.variables.map((variable) => drawSlider(variable, lang, rng));
   const quantities = law.quantities.map(([name, label, unit, formula]) => ({
     name,
@@ -104,7 +99,6 @@ export function drawBrief(draw: Draw): { brief: Brief; form: Form; field: string
     const at = notch(first, (index + rng.float()) / count);
     return { at, value: +compute(at, second.value).toFixed(2) + 0 };
   });
-  checkSplit(draw, [law.latex, second.value, figures]);
   const isNear = ({ value }: { value: number }, index: number): boolean =>
     index > 0 && Math.abs(value - figures[index - 1].value) <= 0.02 * (Math.abs(value) + 1);
   if (figures.some(isNear)) throw new RejectedDraw("two figures are alike");

@@ -2,16 +2,8 @@ import { z } from "zod";
 import type { Draw } from "../../../core/environment.ts";
 import { InputError } from "../../../core/errors.ts";
 import { range } from "../../../core/lists.ts";
-import {
-  briefSchema,
-  checkSplit,
-  drawBrief,
-  drawManner,
-  type Form,
-  factCount,
-  inFields,
-  lessonSchema,
-} from "./brief.ts";
+import { briefSchema, drawBrief, drawManner, type Form, factCount, inFields, lessonSchema } from "./brief.ts";
+import { HELD_OUT } from "./held-out.ts";
 import { LAWS } from "./laws.ts";
 import { GLOSSARIES, PROCESSES, TIMELINES, type Topic } from "./topics.ts";
 import { inLanguage } from "./words.ts";
@@ -36,17 +28,16 @@ export type FactsBrief = z.infer<typeof factsSchema>;
 /** From the second level on, a law's figures go in a table as well as a chart. */
 export const needsTable = ({ level }: SlideBrief): boolean => level >= 2;
 
+const TRAINING = { law: LAWS, timeline: TIMELINES, process: PROCESSES, glossary: GLOSSARIES };
+
 /** Laws have far more variants than the rest, so they get half of the tasks. */
 const DEAL: Genre[] = ["law", "timeline", "law", "process", "law", "glossary"];
 
 export function drawSlideBrief(draw: Draw): { brief: SlideBrief; form: Form; field: string } {
   const { rng, level, split, options, turn } = draw;
   const count = factCount(level);
-  // A process has no variants, so every fourth is held out whole.
-  const processes = PROCESSES.filter(
-    ({ facts }, index) => facts.length === count && (index % 4 === 3) === (split === "eval"),
-  );
-  const all = { law: LAWS, timeline: TIMELINES, process: processes, glossary: GLOSSARIES };
+  const topics = split === "eval" ? HELD_OUT : TRAINING;
+  const all = { ...topics, process: topics.process.filter(({ facts }) => facts.length === count) };
   const asked = (options.genre as Genre[] | undefined) ?? GENRES;
   const genres = DEAL.filter(
     (genre) => asked.includes(genre) && inFields<{ field: string }>(draw, all[genre]).length > 0,
@@ -64,7 +55,6 @@ export function drawSlideBrief(draw: Draw): { brief: SlideBrief; form: Form; fie
   const { lang, form } = drawManner(draw);
   const topic = rng.pick(inFields<Topic>(draw, all[genre]));
   const chosen = rng.sample(range(topic.facts.length), count).sort((a, b) => a - b);
-  if (genre !== "process") checkSplit(draw, [topic.title, chosen]);
   const [title, idea] = [topic.title, topic.idea].map((words) => inLanguage(lang, words));
   const facts = chosen.map((index) => {
     const [key, value] = topic.facts[index].map((words) => inLanguage(lang, words));

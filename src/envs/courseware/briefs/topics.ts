@@ -273,16 +273,6 @@ export const PROCESSES: Topic[] = [
     ],
   },
   {
-    field: "computing",
-    title: "The instruction cycle|指令的执行周期",
-    idea: "A processor repeats the same three moves billions of times a second.|处理器每秒把同样的三个动作重复数十亿次。",
-    facts: [
-      ["Fetch|取指", "Read an instruction from memory|从内存读出一条指令"],
-      ["Decode|译码", "Work out what it asks for|分析指令要求的操作"],
-      ["Execute|执行", "Do the work and keep the result|完成运算并保存结果"],
-    ],
-  },
-  {
     field: "engineering",
     title: "The four-stroke engine|四冲程发动机",
     idea: "Only one stroke in four does work, and the others prepare for it.|四个冲程中只有一个对外输出动力，其余都在为它做准备。",
@@ -313,17 +303,6 @@ export const PROCESSES: Topic[] = [
       ["Settling|沉淀", "Heavy clumps sink to the bottom|较重的絮团沉到池底"],
       ["Filtration|过滤", "Sand traps what is left|砂层截留剩余的颗粒"],
       ["Disinfection|消毒", "Chlorine kills the germs|加氯杀死微生物"],
-    ],
-  },
-  {
-    field: "language",
-    title: "Writing an essay|写好一篇文章",
-    idea: "Good writing comes from several passes, each with one aim.|好文章是分几遍写成的，每一遍只解决一个问题。",
-    facts: [
-      ["Planning|构思", "Gather ideas and order them|收集材料，列出提纲"],
-      ["Drafting|起草", "Get the whole argument down|把想法完整地写下来"],
-      ["Revising|修改", "Mend structure and reasoning|调整结构和论证"],
-      ["Proofreading|校对", "Correct spelling and punctuation|改正错字和标点"],
     ],
   },
   {
@@ -360,18 +339,6 @@ export const PROCESSES: Topic[] = [
       ["Kneading|揉面", "Flour and water become dough|加水揉成光滑的面团"],
       ["Proving|发酵", "Yeast fills it with gas|酵母产生气体使其膨大"],
       ["Baking|烘烤", "Heat sets crumb and crust|高温使面包定型上色"],
-    ],
-  },
-  {
-    field: "art",
-    title: "Making a clay pot|陶器的制作",
-    idea: "Soft clay becomes hard and watertight through air and fire.|柔软的泥土经过风干和火烧，变得坚硬而不渗水。",
-    facts: [
-      ["Wedging|揉泥", "Air is pressed out of the clay|排出泥料中的气泡"],
-      ["Throwing|拉坯", "The form rises on the wheel|在转盘上塑出器形"],
-      ["Drying|晾坯", "Water slowly leaves the walls|让水分慢慢蒸发"],
-      ["Glazing|施釉", "A glassy coat is brushed on|在表面涂上釉浆"],
-      ["Firing|烧成", "The kiln fuses coat and body|入窑高温焙烧"],
     ],
   },
 ];

@@ -50,7 +50,7 @@ const judged = (measure: string, view?: string): RewardNode => ({
 
 export const pageEnvironment: Environment<PageSecret, PageEvidence> = {
   name: "courseware/page",
-  version: 1,
+  version: 2,
   levels: 3,
   summary: "an interactive teaching page from a brief, operated by a probe",
   options: {

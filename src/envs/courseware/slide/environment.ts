@@ -34,7 +34,7 @@ const measured = (measure: string): RewardNode => ({ type: "measure", measure })
 
 export const slideEnvironment: Environment<Secret, Evidence> = {
   name: "courseware/slide",
-  version: 1,
+  version: 2,
   levels: 3,
   summary: "a teaching slide from a brief, measured as it is drawn",
   options: {
