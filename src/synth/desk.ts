@@ -1,24 +1,20 @@
 /** Where drafts are asked for and judged. Every reply and verdict is kept, so that an interrupted batch pays for none twice. */
 
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Document, isScalar, visit } from "yaml";
 import { z } from "zod";
 import { findJson } from "../core/answer.ts";
 import { isInterruption, messageOf, WaitingError } from "../core/errors.ts";
-import { parseStored } from "../core/formats.ts";
 import { shortHash } from "../core/hash.ts";
 import { readText } from "../core/jsonl.ts";
-import { lockFolder } from "../core/lock.ts";
 import { addUsage, type Message, noUsage, type Reply, say, type Usage } from "../core/messages.ts";
 import type { Model } from "../core/model.ts";
-import { FORMAT } from "../core/task.ts";
 import { VERSION } from "../core/version.ts";
-import { writeError, writeWhole } from "../core/write.ts";
-import { Journal } from "../rollout/journal.ts";
+import { writeWhole } from "../core/write.ts";
+import { Notebook } from "../rollout/notebook.ts";
 
 const JOURNAL = "synth.jsonl";
-const lineSchema = z.object({ format: z.int(), key: z.string(), value: z.unknown() });
 
 export interface Synthesis {
   name: string;
@@ -90,34 +86,15 @@ type Kept = Pick<Reply, "content" | "usage" | "truncated">;
 class Unanswered extends Error {}
 
 export class Desk {
-  readonly #kept = new Map<string, unknown>();
-
   private constructor(
     readonly folder: string,
     readonly model: Model,
-    readonly journal: Journal,
-    readonly unlock: () => void,
+    readonly notebook: Notebook,
     readonly signal?: AbortSignal,
   ) {}
 
   static async open(folder: string, model: Model, signal?: AbortSignal): Promise<Desk> {
-    try {
-      mkdirSync(folder, { recursive: true });
-    } catch (error) {
-      throw writeError(folder, error);
-    }
-    const unlock = await lockFolder(folder);
-    try {
-      const desk = new Desk(folder, model, new Journal(join(folder, JOURNAL)), unlock, signal);
-      await desk.journal.recover((entry) => {
-        const { key, value } = parseStored(entry, lineSchema);
-        desk.#kept.set(key, value);
-      });
-      return desk;
-    } catch (error) {
-      unlock();
-      throw error;
-    }
+    return new Desk(folder, model, await Notebook.open(folder, JOURNAL), signal);
   }
 
   /** A folder of replies does not say whose they are, and its path is nobody's business. */
@@ -125,18 +102,9 @@ export class Desk {
     return this.model.name.startsWith("files:") ? "a model" : this.model.name;
   }
 
-  async #once<Value>(about: unknown[], work: () => Promise<Value>): Promise<Value> {
-    const key = shortHash(about, 24);
-    if (this.#kept.has(key)) return this.#kept.get(key) as Value;
-    const value = await work();
-    this.journal.append(`${JSON.stringify({ format: FORMAT, key, value })}\n`);
-    this.#kept.set(key, value);
-    return value;
-  }
-
   async #ask(messages: Message[], key: string, usage: Usage): Promise<Kept> {
     const { model, signal } = this;
-    const reply = await this.#once(["reply", model.name, key, messages], async (): Promise<Kept> => {
+    const reply = await this.notebook.once(["reply", model.name, key, messages], async (): Promise<Kept> => {
       try {
         const { content, usage, truncated } = await model.complete({ messages, tools: [], key, signal });
         return { content, usage, truncated };
@@ -158,7 +126,7 @@ export class Desk {
   async write(name: string, content: object): Promise<string> {
     const path = join(this.folder, name);
     const text = yamlOf(content);
-    await this.#once(["written", name, text], async () => {
+    await this.notebook.once(["written", name, text], async () => {
       if (existsSync(path) && (await readText(path)) !== text)
         throw new Hopeless(`${path} exists; move it, and run the same command again`);
       return true;
@@ -189,7 +157,7 @@ export class Desk {
         const key = `${name} ${result.tries}`;
         const reply = await this.#ask([...brief, ...repair], key, result.usage);
         result.tries++;
-        const verdict = await this.#once(["verdict", VERSION, key, brief, reply.content], () =>
+        const verdict = await this.notebook.once(["verdict", VERSION, key, brief, reply.content], () =>
           this.#judge(commission, reply, key),
         );
         addUsage(result.usage, verdict.usage);
@@ -219,7 +187,6 @@ export class Desk {
   }
 
   close(): void {
-    this.journal.close();
-    this.unlock();
+    this.notebook.close();
   }
 }
