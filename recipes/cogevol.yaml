@@ -1,5 +1,7 @@
 # From the paper: the stages, one epoch, 8 prompts by 8 samples, the KL, the RL learning rate, 250 steps and the jitter.
-# Its SFT data is private, so our reference stands in. The model and the other settings are our choice.
+# The model and the other settings are our choice.
+# Its SFT data is private, so our reference stands in. To learn what "course dataset" wrote, add
+#   --set stages.sft.data=DIR/sft.jsonl --set stages.sft.players=null
 format: 1
 summary: "CogEvol: mixed SFT, then GRPO on slides, then on pages"
 model: Qwen/Qwen3-4B-Instruct-2507

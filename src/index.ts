@@ -39,6 +39,8 @@ export type { Rng } from "./core/rng.ts";
 export type { Ending, Rollout } from "./core/rollout.ts";
 export type { Split, Task } from "./core/task.ts";
 export { callTool, defineTool, describeTools, ToolError, toolCall } from "./core/tools.ts";
+export { courseDataset, type Dataset, type DatasetOptions } from "./course/dataset/index.ts";
+export { type CourseReport, courseReport, courseSuite } from "./course/dataset/suite.ts";
 export { indexScaffolds, makeCourse } from "./course/index.ts";
 export type { BriefInput, LessonInput } from "./course/make/brief.ts";
 export type { MadeScene, MakeOptions, MakeResult } from "./course/make/index.ts";

@@ -39,7 +39,7 @@ export interface Tally {
 }
 
 /** So many faults in a row mean that something is down, and the rest of the run would only be wasted. */
-const MOST_FAULTS_IN_A_ROW = 50;
+export const MOST_FAULTS_IN_A_ROW = 50;
 
 /** The slots of each task, which follow each other. */
 function* byTask<S extends Slot>(slots: Iterable<S>): Generator<S[]> {

@@ -1,6 +1,8 @@
 import type { Command } from "commander";
+import { datasetCommand } from "./dataset.ts";
 import { makeCommand } from "./make.ts";
 import { indexCommand } from "./scaffolds.ts";
+import { suiteCommands } from "./suite.ts";
 
 export function courseCommand(program: Command): void {
   const course = program
@@ -8,4 +10,6 @@ export function courseCommand(program: Command): void {
     .description("make and edit slides and interactive pages, and build their training data");
   makeCommand(course);
   indexCommand(course);
+  datasetCommand(course);
+  suiteCommands(course);
 }

@@ -100,7 +100,7 @@ const laws: HeldOut<Law>[] = [
   {
     field: "statistics",
     title: "False alarms in screening|筛查中的假阳性",
-    names: "Bayes|false positive|base rate|positive predictive value|贝叶斯|假阳性",
+    names: "Bayes|Bayesian|false positive|base rate|positive predictive value|贝叶斯|假阳性",
     idea: "Even a test that misses no case is often wrong when the condition is rare.|即使检测从不漏诊，疾病越罕见，阳性结果也越不可靠。",
     latex: "P=p/(p+(1-p)f)",
     variables: [

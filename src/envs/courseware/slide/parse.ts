@@ -27,6 +27,10 @@ const slideIn = (text: string): Fields | undefined =>
 const withStrayBackslashesDoubled = (text: string): string =>
   text.replace(/\\(?:["\\/bfnrt]|u[\da-fA-F]{4})?/g, (found) => (found.length === 1 ? "\\\\" : found));
 
+/** The JSON of the slide in a reply, before any check. */
+export const findSlide = (text: string): Fields | undefined =>
+  slideIn(text) ?? slideIn(withStrayBackslashesDoubled(text));
+
 function whyNoJson(text: string): string {
   if (!text.includes("{")) return "there is no JSON object";
   if (Array.isArray(findJson(text))) return 'it is a list, and not one object with "elements"';
