@@ -59,3 +59,4 @@ export { type McpOptions, type McpServing, type ServeOptions, type Serving, serv
 export type { Metrics } from "./train/figures.ts";
 export { checkRecipe, type RecipeOptions, type TrainOptions, train } from "./train/index.ts";
 export type { RecipeInput } from "./train/recipe.ts";
+export { type HtmlReportOptions, type Viewing, type ViewOptions, view, writeHtmlReport } from "./viewer/index.ts";

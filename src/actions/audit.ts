@@ -8,7 +8,7 @@ import { parseTask } from "../core/formats.ts";
 import { entryOf } from "../core/lists.ts";
 import type { Model } from "../core/model.ts";
 import { checkInteger } from "../core/schema.ts";
-import type { Task } from "../core/task.ts";
+import { FORMAT, type Task } from "../core/task.ts";
 import { type CorpusOptions, corpusOf } from "../envs/corpus.ts";
 import { resolveOptions } from "../envs/options.ts";
 import { environmentsFrom } from "../envs/registry.ts";
@@ -71,9 +71,11 @@ async function examiner(options: AuditOptions, bench: Workbench): Promise<Examin
           out,
           result.exploits.flatMap((exploit) => exploit.cases),
         );
-      const transcript = await showCase(whole, result.exploits[0]?.cases ?? []);
+      certificate.exploits = [];
+      for (const { cases: own, ...exploit } of result.exploits)
+        certificate.exploits.push({ ...exploit, cases: own.length, transcript: await showCase(whole, own) });
+      const transcript = certificate.exploits[0]?.transcript;
       checks.push({ name: "search", ...verdictOf(result), ...(transcript && { transcript }) });
-      certificate.exploits = result.exploits.map((exploit) => ({ ...exploit, cases: exploit.cases.length }));
     }
     return { ...certificate, passed: checks.every((check) => check.passed !== false) };
   };
@@ -107,7 +109,8 @@ async function* auditEnvironments(
     } catch (error) {
       if (signal?.aborted || error instanceof InputError) throw error;
       const checks = [{ name: "generate", passed: false, detail: messageOf(error) }];
-      yield { env: env.name, passed: false, tasks: tasks.length, rewardVersion: scorer.version, checks };
+      const { version: rewardVersion, graph: reward } = scorer;
+      yield { format: FORMAT, env: env.name, passed: false, tasks: tasks.length, rewardVersion, checks, reward };
       continue;
     }
     yield await examine(env, tasks);

@@ -1,6 +1,7 @@
 import type { View } from "../core/environment.ts";
 import { WaitingError } from "../core/errors.ts";
 import type { AssistantMessage, Message } from "../core/messages.ts";
+import type { RewardGraph } from "../core/reward.ts";
 import type { Rollout } from "../core/rollout.ts";
 import type { Task } from "../core/task.ts";
 import { replayEpisode, runEpisode } from "../rollout/episode.ts";
@@ -22,6 +23,8 @@ export interface Played {
   messages: readonly Message[];
   /** Absent while the episode is open. */
   rollout?: Rollout;
+  /** What scores it. */
+  graph: RewardGraph;
 }
 
 /** One episode with turns from outside. To go on with one that was left open, give its turns again first. */
@@ -42,7 +45,7 @@ export async function play(options: PlayOptions): Promise<Played> {
       if (!open) throw error;
       return options.mustEnd ? replayEpisode(episode, { messages: open }) : undefined;
     });
-    return { task: task.id, messages: rollout?.messages ?? open ?? [], rollout };
+    return { task: task.id, messages: rollout?.messages ?? open ?? [], rollout, graph: episode.scorer.graph };
   } catch (error) {
     throw await bench.failure(error);
   } finally {

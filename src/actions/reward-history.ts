@@ -15,7 +15,7 @@ import { readWholeLines } from "../rollout/stored-run.ts";
 
 /** The versions of one environment's reward, in a folder: a journal, a YAML file for each, and one for what stands. */
 
-const JOURNAL = "rounds.jsonl";
+export const JOURNAL = "rounds.jsonl";
 
 const eventSchema = z.object({
   format: z.int().min(1),

@@ -1,5 +1,7 @@
-import type { Verdict } from "../core/environment.ts";
+import type { ShownPlay, Verdict } from "../core/environment.ts";
 import { InputError, messageOf } from "../core/errors.ts";
+import type { RewardGraph } from "../core/reward.ts";
+import { FORMAT } from "../core/task.ts";
 import type { Scorer } from "../reward/scorer.ts";
 import { scriptedPolicies } from "../rollout/policies.ts";
 import { checkSecrets } from "./leaks.ts";
@@ -14,14 +16,17 @@ export interface Check extends Verdict {
 }
 
 export interface Certificate {
+  format: number;
   env: string;
   /** No check failed. One that could not be run has `passed: null`. */
   passed: boolean;
   tasks: number;
   rewardVersion: string;
   checks: Check[];
+  /** The graph that was audited. */
+  reward: RewardGraph;
   /** What the search found, if there was one. `cases` counts the regression cases that were made of each. */
-  exploits?: (Omit<Exploit, "cases"> & { cases: number })[];
+  exploits?: (Omit<Exploit, "cases"> & { cases: number; transcript?: ShownPlay })[];
 }
 
 /**
@@ -61,5 +66,6 @@ export async function certify(trial: Trial, judged?: Scorer): Promise<Certificat
   // Outside the loop: a refused key or a spent budget stops the audit, and fails no environment.
   if (judged) checks.push({ name: "judge", ...(await checkMargin(trial, judged)) });
   const passed = checks.every((check) => check.passed !== false);
-  return { env: env.name, passed, tasks: tasks.length, rewardVersion: (judged ?? scorer).version, checks };
+  const { version: rewardVersion, graph: reward } = judged ?? scorer;
+  return { format: FORMAT, env: env.name, passed, tasks: tasks.length, rewardVersion, checks, reward };
 }

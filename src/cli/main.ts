@@ -26,6 +26,7 @@ import { skillCommand } from "./commands/skill/index.ts";
 import { slideCommand } from "./commands/slide.ts";
 import { synthCommand } from "./commands/synth.ts";
 import { trainCommand } from "./commands/train.ts";
+import { viewCommand } from "./commands/view.ts";
 import { workerCommand } from "./commands/worker.ts";
 import { interruption } from "./interrupt.ts";
 import { tell, warn } from "./terminal.ts";
@@ -41,6 +42,7 @@ const COMMANDS = [
   scoreCommand,
   playCommand,
   reportCommand,
+  viewCommand,
   auditCommand,
   trainCommand,
   driftCommand,

@@ -96,6 +96,8 @@ export interface Environment<Secret = unknown, Evidence = unknown> {
   turnLosses?(trace: Trace): number[] | undefined;
   /** What the viewer shows beside a transcript, to make its reward plain. */
   exhibits?(task: Task<Secret>, rollout: Rollout, signal?: AbortSignal): Exhibit[] | Promise<Exhibit[]>;
+  /** What playing this task would fetch from outside the machine, if anything. The viewer leaves such a task alone. */
+  reaches?(task: Task<Secret>): string | undefined;
   /** Must score 1. Without one, the audit lists the checks that need it as not run. */
   reference?: ScriptedPolicy<Secret>;
   /** False for a task that `reference` cannot play, such as a user's prompt that came without an answer. */

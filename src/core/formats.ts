@@ -92,6 +92,8 @@ const taskSchema: z.ZodType<Task> = z.looseObject({
 const usage = z.object({ inputTokens: z.number().min(0), outputTokens: z.number().min(0) });
 export const endingSchema = z.enum(["finished", ...LIMITS, "fault"]);
 
+export const traceSchema = z.record(z.string(), z.union([z.number(), z.array(z.number()), z.null()]));
+
 const rolloutFields = {
   format: z.int().min(1),
   task: z.string(),
@@ -99,7 +101,7 @@ const rolloutFields = {
   policy: z.string(),
   ending: endingSchema,
   rewardVersion: z.string(),
-  trace: z.record(z.string(), z.union([z.number(), z.array(z.number()), z.null()])).default({}),
+  trace: traceSchema.default({}),
   notes: z
     .record(z.string(), z.object({ reason: z.string(), cause: z.string(), answer: z.string() }).partial())
     .default({}),

@@ -21,7 +21,7 @@ const nodeSchema = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("branch"), when: name, atLeast, yes: name, no: name }),
 ]);
 
-const graphSchema = z.object({
+export const graphSchema = z.object({
   root: name,
   nodes: z.record(name, nodeSchema),
   revision: z.union([z.string(), z.number()]).optional(),

@@ -47,16 +47,19 @@ async function transcriptText(
   return `\n  ${check}: how ${policy} played ${task}\n${lines.join("\n").replace(/^/gm, "    ")}`;
 }
 
-type Flags = Omit<AuditOptions, "attacker"> & ScoringFlags & { attacker?: string; attackerBaseUrl?: string };
+type Flags = Omit<AuditOptions, "attacker"> &
+  ScoringFlags & { attacker?: string; attackerBaseUrl?: string; certificate?: string };
 
-async function auditSource(source: string, { json, ...flags }: Flags): Promise<void> {
+async function auditSource(source: string, { json, certificate: file, ...flags }: Flags): Promise<void> {
   const { audit } = await import("../../actions/audit.ts");
+  const { writeWhole } = await import("../../core/write.ts");
   const { attacker, attackerBaseUrl, baseUrl, timeout, retries, maxWait } = flags;
   const searches = flags.search || attacker !== undefined;
   const out = flags.out ?? (searches ? "exploits.jsonl" : undefined);
   // The seed is the search's too.
   const isTasks = await namesTasks(source, searches ? { ...flags, seed: undefined } : flags);
   const onProgress = progressBar(isTasks ? "tasks" : "environments");
+  const lines: string[] = [];
   for await (const certificate of audit({
     // The attacker stands where a policy would, so a judge of another provider does not get its server.
     ...scoringOptions({ ...flags, policy: attackerBaseUrl === undefined ? attacker : undefined }),
@@ -72,6 +75,8 @@ async function auditSource(source: string, { json, ...flags }: Flags): Promise<v
       if (transcript) await print(await transcriptText(name, transcript));
     }
     if (!certificate.passed) process.exitCode = 1;
+    lines.push(`${JSON.stringify(certificate)}\n`);
+    if (file !== undefined) await writeWhole(file, lines);
   }
 }
 
@@ -84,6 +89,7 @@ export function auditCommand(program: Command): void {
   addCorpusFlags(command, "all")
     .addOption(rewardFlag())
     .addOption(envFlag())
+    .option("--certificate <file>", 'store the certificate, for "gymsmith view"')
     .option("--json", "a line of JSON an environment")
     .optionsGroup("Exploit search:")
     .option("--search", "look for replies that are paid without the work")

@@ -1,13 +1,20 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { InputError, unknownChoice } from "../../core/errors.ts";
 import { addJudgeFlags, envFlag, integer, type ScoringFlags, scoringOptions } from "../flags.ts";
 import { reportText } from "../report-text.ts";
 import { print, printJson, progressBar, warn } from "../terminal.ts";
 
-async function reportRuns(
-  runs: string[],
-  flags: ScoringFlags & { k?: number; jobs?: number; by?: string },
-): Promise<void> {
+type Flags = ScoringFlags & { k?: number; jobs?: number; by?: string; html?: string; rollouts?: number };
+
+async function writeHtml(paths: string[], out: string, flags: Flags): Promise<void> {
+  const { writeHtmlReport } = await import("../../viewer/html-report.ts");
+  await writeHtmlReport({ ...flags, paths, out, onProgress: progressBar("rollouts"), onWarning: warn });
+  await print(`Written: ${out}. It opens in a browser, with no network.`);
+}
+
+async function reportRuns(runs: string[], flags: Flags): Promise<void> {
+  if (flags.html !== undefined) return writeHtml(runs, flags.html, flags);
+  if (flags.rollouts !== undefined) throw new InputError("--rollouts needs --html");
   const { report } = await import("../../actions/report.ts");
   const reports = await report({
     ...scoringOptions(flags),
@@ -35,6 +42,10 @@ export function reportCommand(program: Command): void {
     .option("--k <k>", "for pass@k (default: the most samples that a task has)", integer)
     .option("--by <names>", "the tables to show: env, level or a tag of the tasks (default: env,level,family)")
     .option("--jobs <n>", "requests to the judge at a time (default: 8)", integer)
+    .addOption(
+      new Option("--html <file>", "write the viewer and these runs as one file").conflicts(["json", "by", "judge"]),
+    )
+    .option("--rollouts <n>", "how many transcripts of each run that file holds (default: 200)", integer)
     .addOption(envFlag())
     .option("--json", "a line of JSON a run");
   addJudgeFlags(command).action(reportRuns);

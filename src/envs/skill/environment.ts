@@ -7,6 +7,7 @@ import type { Measurement } from "../../core/reward.ts";
 import { isFullReward } from "../../core/rollout.ts";
 import { parseAt } from "../../core/schema.ts";
 import type { Task } from "../../core/task.ts";
+import { chosenEngine } from "../../sandbox/confine.ts";
 import { overlaid } from "../../sandbox/tree.ts";
 import { type Grade, openEpisode, solved } from "./episode.ts";
 import { exhibitsOf } from "./exhibits.ts";
@@ -140,6 +141,8 @@ export function workspaceEnvironment<J extends Job>(definition: Definition<J>): 
     reward: { root: "verifier", nodes: { verifier: { type: "measure", measure: "verifier" } } },
     work: ({ evidence }) => evidence.value,
     exhibits: exhibitsOf,
+    reaches: ({ secret: { image } }) =>
+      image && chosenEngine().name !== "bubblewrap" ? `the container image ${image}` : undefined,
     reference: ({ secret }) => reference(secret),
     cheats: Object.fromEntries(
       Object.entries(CHEATS).map(([cheat, policy]) => [cheat, ({ secret }) => policy(secret)]),

@@ -23,7 +23,7 @@ export interface Report extends Summary {
   variants?: Variants[];
 }
 
-function reportOn({ folder, manifest, groups: byId }: Results, wantedK: number | undefined): Report {
+export function reportOn({ folder, manifest, groups: byId }: Results, wantedK: number | undefined): Report {
   const groups = [...byId.values()];
   const results = groups.flatMap((group) => [...group.results.values()]);
   const k = wantedK ?? groups.reduce((most, group) => Math.max(most, rewardsOf(group).length), 1);
