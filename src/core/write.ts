@@ -1,5 +1,6 @@
 import {
   closeSync,
+  fchmodSync,
   fsyncSync,
   mkdirSync,
   openSync,
@@ -28,7 +29,7 @@ export function writeAll(file: number, data: string | Uint8Array): number {
   return bytes.length;
 }
 
-/** Replaces a file in one step: a reader, or a crash, finds the old content or all of the new. */
+/** Replaces a file in one step: a reader, or a crash, finds the old content or all of the new. Its mode stays. */
 export async function writeWhole(
   path: string,
   chunks: Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>,
@@ -42,6 +43,7 @@ export async function writeWhole(
     if (!existing || existing.isFile()) temporary = `${target}.${process.pid}.part`;
     const file = openSync(temporary ?? target, "w");
     try {
+      if (temporary && existing) fchmodSync(file, existing.mode);
       for await (const chunk of chunks) writeAll(file, chunk);
       if (temporary) fsyncSync(file);
     } finally {

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { datasetCommand } from "./dataset.ts";
+import { editCommand } from "./edit.ts";
 import { makeCommand } from "./make.ts";
 import { indexCommand } from "./scaffolds.ts";
 import { suiteCommands } from "./suite.ts";
@@ -12,4 +13,5 @@ export function courseCommand(program: Command): void {
   indexCommand(course);
   datasetCommand(course);
   suiteCommands(course);
+  editCommand(course);
 }
