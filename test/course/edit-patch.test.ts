@@ -85,6 +85,11 @@ test.each([
   ["ambiguous", fenced("@@", " a", "+b", "@@", " a", "+b")],
 ])("%s: %j", (kind, reply) => expect(patch("a\nc\nd\n", reply)).toBe(kind));
 
+test("the prompt's labels and gaps may be copied into a hunk", () => {
+  const reply = fenced("@@", " [[style]]", "-a", "+x", "[[...]]", "[[THE SELECTED ELEMENT]]", "-c", "+z");
+  expect(patch("a\nb\nc\n", reply)).toBe("x\nb\nz\n");
+});
+
 test("lines keep their own endings, and context its own spaces", () => {
   const reply = fenced("@@", " a", "-b", "+  x", "+  y", " c", "+z");
   expect(patch("\ta \n  b\r\n\r\nc", reply)).toBe("\ta \n  x\r\n  y\r\n\r\nc\nz");

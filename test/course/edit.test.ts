@@ -58,6 +58,18 @@ describe("a page", () => {
     expect(result.text).toBe(page.replace(`${up}\n`, ""));
   });
 
+  test("a control that is to be hidden may be, but not left in sight and dead", async () => {
+    const hidden = ADD.replace("<button", "<button hidden");
+    const result = await edit(
+      PAGE,
+      "#add",
+      "Hide it",
+      diffOf(ADD, '<button id="add">Add</button>'),
+      diffOf(ADD, hidden),
+    );
+    expect([kindsOf(result), result.text]).toEqual([["kills-control"], PAGE.replace(ADD, hidden)]);
+  });
+
   test("a twin is not changed in the selected element's place", async () => {
     const onFirst = "```diff\n@@\n <ul>\n-<li>Same</li>\n+<li>Other</li>\n```";
     const result = await edit(PAGE, "li:last-child", "Other", onFirst, diffOf("<li>Same</li>", "<li>Other</li>"));

@@ -34,6 +34,8 @@ export class Refusal extends Error {
 export type Hunk = { sign: " " | "-" | "+"; text: string }[];
 
 const FILE_HEADER = /^(?:diff --git |index [\da-f]+\.\.|Index: |={60,}$)/;
+/** The prompt's own, copied as if it were context. */
+const LABEL = /^ ?\[\[(?:style|script|found|\w+(?: \w+)+)\]\]$/;
 const countOf = (hunk: Hunk, sign: string): number => hunk.filter((line) => line.sign === sign).length;
 
 /** An added line may start with "++" too, so a header is known by its place: as a pair, first or before a hunk. */
@@ -47,7 +49,8 @@ function hunksIn(lines: string[]): Hunk[] {
   const hunks: Hunk[] = [[]];
   for (const line of withoutHeaders(lines)) {
     const [sign] = line;
-    if (line.startsWith("@@")) hunks.push([]);
+    if (LABEL.test(line)) continue;
+    if (line.startsWith("@@") || line.trim() === "[[...]]") hunks.push([]);
     else if (sign === " " || sign === "-" || sign === "+") hunks.at(-1)?.push({ sign, text: line.slice(1) });
     else hunks.at(-1)?.push({ sign: " ", text: line });
   }

@@ -10,7 +10,7 @@ import { Markup, type Tag } from "./markup.ts";
 /** What an edit may not do to a page. Only what is new counts, so a page that has faults can still be repaired. */
 
 const ASKS_FOR_REMOVAL =
-  /\b(?:remove|delete|drop|hide|disable|replace|get rid of|take\b.{0,40}\b(?:out|away))\b|删|去掉|去除|移除|隐藏|禁用|替换/i;
+  /\b(?:remove|delete|erase|hide|disable|get rid of|take\b.{0,40}\b(?:out|away))\b|删|去掉|去除|移除|隐藏|禁用/i;
 
 /** The page after one edit is the page before the next. */
 const surveys = new Memo<Operation>(8);
@@ -75,7 +75,7 @@ function killsOf(before: Operation, after: Operation, { selector, inner }: Picke
     const heir = heirs.get(control);
     const name = `${control.id}${control.label ? ` (${quote(control.label)})` : ""}`;
     if (control.verdict === "dead" || heir?.verdict === "live") return [];
-    if (heir && !heir.optional) return `${name} worked, and now ${heir.evidence}`;
+    if (heir && !/hidden or disabled/.test(heir.evidence)) return `${name} worked, and now ${heir.evidence}`;
     if (!isSelected(control)) return `${name} worked, and now ${heir?.evidence ?? "it is gone"}`;
     return mayRemove ? [] : `${name} worked, and now ${heir?.evidence ?? 'it is gone, though nobody said "remove"'}`;
   });

@@ -39,7 +39,7 @@ export class Markup {
       if ("tagName" in node && node.sourceCodeLocation?.startTag) {
         const { startTag, endTag, attrs = {}, endOffset } = node.sourceCodeLocation;
         const [opening, closing] = [spanOf(startTag), endTag && spanOf(endTag)];
-        const end = endOffset > opening.end || NEEDS_NO_END.test(node.tagName) ? endOffset : opening.end;
+        const end = Math.max(endOffset, opening.end);
         const attributes = new Map(node.attrs.map(({ name, value }) => [name, value]));
         const content = { start: opening.end, end: closing?.start ?? end };
         tag = { name: node.tagName, start: opening.start, end, attributes, opening, closing, content, parent };
