@@ -11,6 +11,7 @@ const BENCHMARKS = [
   "course",
   "retrieval",
   "serve",
+  "viewer",
   "flaws",
   "dead-game",
   "quickstart",

@@ -14,7 +14,7 @@ export interface Score {
   interval: Interval | null;
 }
 
-const BINS = 20;
+const BINS = 10;
 /** An option with more values is no grouping. */
 const MOST_VALUES = 50;
 

@@ -56,7 +56,6 @@ export async function view(options: ViewOptions): Promise<Viewing> {
   };
   const app = new Hono()
     .get("/", (context) => context.html(page))
-    // Only POST, so that no link can start any work.
     .post("/api/:name", bodyLimit({ maxSize: LARGEST_QUESTION, onError }), async (context) => {
       const ask = lookup(questions, context.req.param("name"));
       if (!ask) return context.notFound();

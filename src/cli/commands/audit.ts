@@ -68,6 +68,8 @@ async function auditSource(source: string, { json, certificate: file, ...flags }
     out,
     onProgress,
   })) {
+    lines.push(`${JSON.stringify(certificate)}\n`);
+    if (file !== undefined) await writeWhole(file, lines);
     await (json ? printJson(certificate) : print(certificateText(certificate)));
     const cases = sum(certificate.exploits?.map((exploit) => exploit.cases) ?? []);
     if (cases > 0 && !json) await print(`  ${counted(cases, "case")} in ${out}; --cases replays them`);
@@ -75,8 +77,6 @@ async function auditSource(source: string, { json, certificate: file, ...flags }
       if (transcript) await print(await transcriptText(name, transcript));
     }
     if (!certificate.passed) process.exitCode = 1;
-    lines.push(`${JSON.stringify(certificate)}\n`);
-    if (file !== undefined) await writeWhole(file, lines);
   }
 }
 

@@ -24,6 +24,8 @@ export interface ChartProps {
   labels?: string[];
   /** The y axis runs from 0 to 1. */
   isShare?: boolean;
+  /** The y axis has only whole numbers. */
+  isCount?: boolean;
   xRange?: [number, number];
   /** Upright lines, each with a word. */
   marks?: { x: number; text: string }[];
@@ -33,7 +35,7 @@ export interface ChartProps {
 const COLOURS = 8;
 const colourAt = (at: number): string => `var(--series-${at % COLOURS})`;
 const FAINT = "var(--faint)";
-const MOST_SYMBOLS = 40;
+const MOST_SYMBOLS = 12;
 
 interface Coordinates {
   value(dimension: number): number;
@@ -62,7 +64,10 @@ function drawn({ name, type, points }: Series, color: string, shift: number) {
     : { ...line, showSymbol: points.length <= MOST_SYMBOLS, lineStyle: { width: 1.75 } };
 }
 
-function optionOf({ series, xTitle, yTitle, labels, isShare, xRange, marks = [] }: ChartProps, names: string[]) {
+function optionOf(
+  { series, xTitle, yTitle, labels, isShare, isCount, xRange, marks = [] }: ChartProps,
+  names: string[],
+) {
   const axis = {
     nameLocation: "middle",
     nameTextStyle: { color: FAINT },
@@ -75,12 +80,12 @@ function optionOf({ series, xTitle, yTitle, labels, isShare, xRange, marks = [] 
   const markLine = {
     silent: true,
     symbol: "none",
-    lineStyle: { color: FAINT, type: "dashed", opacity: 0.6 },
+    lineStyle: { color: FAINT, type: "dashed", width: 0.6 },
     data: marks.map(({ x, text }) => ({ xAxis: x, label: { formatter: () => text, color: FAINT, fontSize: 11 } })),
   };
   return {
     animation: false,
-    textStyle: { fontFamily: "inherit" },
+    textStyle: { fontFamily: getComputedStyle(document.body).fontFamily },
     grid: { left: 4, right: 14, top: marks.length > 0 ? 24 : 10, bottom: 4, outerBoundsMode: "same" },
     // Drawn as text, never as HTML.
     tooltip: {
@@ -100,7 +105,14 @@ function optionOf({ series, xTitle, yTitle, labels, isShare, xRange, marks = [] 
       ...(labels ? { type: "category", data: labels } : { type: "value", splitLine: { show: false } }),
       ...(xRange && { min: xRange[0], max: xRange[1] }),
     },
-    yAxis: { ...axis, type: "value", name: yTitle, nameGap: 34, ...(isShare && { min: 0, max: 1, interval: 0.25 }) },
+    yAxis: {
+      ...axis,
+      type: "value",
+      name: yTitle,
+      nameGap: 34,
+      minInterval: Number(isCount ?? 0),
+      ...(isShare && { min: 0, max: 1, interval: 0.25 }),
+    },
     series: [
       ...series.flatMap((each) => {
         const at = names.indexOf(each.name);

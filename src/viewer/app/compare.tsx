@@ -88,7 +88,7 @@ function Comparison({ ids, comparison, query }: ViewProps & { ids: string[]; com
       <dl class="stats">
         {ids.map((id, side) => (
           <Stat key={id} label={id} value={fixed(meanOf(tasks, side))}>
-            {policies[side]}
+            by {policies[side]}
           </Stat>
         ))}
         <Stat label={`Change, on ${counted(paired.tasks, "task")}`} value={signed(paired.difference)}>

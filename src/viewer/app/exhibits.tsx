@@ -58,8 +58,10 @@ function Rows({ exhibit: { columns, rows } }: Props<"table">) {
   );
 }
 
-function Lines({ exhibit: { title, xTitle, yTitle, labels, series } }: Props<"chart">) {
-  const type = labels.length > 1 ? "line" : "bar";
+const MOST_BARS = 40;
+
+function Plot({ exhibit: { title, xTitle, yTitle, labels, series } }: Props<"chart">) {
+  const type = labels.length * series.length > MOST_BARS ? "line" : "bar";
   const drawn = series.map(({ name, values }) => ({ name, type, points: values.map((y, x) => ({ x, y })) }) as const);
   return <Chart label={title} xTitle={xTitle} yTitle={yTitle} labels={labels} series={drawn} />;
 }
@@ -128,11 +130,14 @@ function Files({ exhibit: { files } }: Props<"files">) {
 
 const DRAWN: { [Type in Exhibit["type"]]: ComponentType<Props<Type>> } = {
   table: Rows,
-  chart: Lines,
+  chart: Plot,
   picture: Picture,
   page: ({ exhibit }) => <LivePage {...exhibit} />,
   files: Files,
 };
+
+/** These show the reply itself, so they go above the transcript. The others go below the reward. */
+export const isLook = ({ type }: Exhibit): boolean => type === "picture" || type === "page";
 
 export function Exhibits({ exhibits }: { exhibits: readonly Exhibit[] }) {
   return exhibits.map((exhibit, at) => {

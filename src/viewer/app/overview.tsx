@@ -29,14 +29,14 @@ interface PartProps {
 }
 
 function Figures({ overview }: PartProps) {
-  const { policy, mean, scored, unscored, tasks, k, passAtK, flatGroups, truncated, tokens } = overview;
+  const { mean, scored, unscored, tasks, k, passAtK, flatGroups, truncated, tokens } = overview;
   return (
     <dl class="stats">
       <Stat label="Mean reward" value={fixed(mean)}>
         {mean !== null && `95%: ${intervalText(overview)}`}
       </Stat>
       <Stat label="Scored rollouts" value={whole(scored)}>
-        {counted(tasks, "task")}, by {policy}
+        on {counted(tasks, "task")}
       </Stat>
       <Stat label={`pass@${k}`} value={fixed(passAtK)}>
         any sample has the full reward
@@ -100,7 +100,7 @@ function Curves({ name, lines }: { name: string; lines: Record<string, Record<st
 
 function Scores({ name, scores, list }: { name: string; scores: Record<string, Score>; list: PartProps["list"] }) {
   return (
-    <Table columns={[name, "#Scored", "#Mean", "95% interval"]}>
+    <Table columns={[name[0].toUpperCase() + name.slice(1), "#Scored", "#Mean", "95% interval"]}>
       {sortedEntries(scores).map(([value, score]) => (
         <tr key={value}>
           <th scope="row">
@@ -161,9 +161,9 @@ function Causes({ overview: { causes, scored }, list, id }: PartProps & { id?: s
   return (
     <Card title="Why rollouts fell short" isWide>
       <Table columns={["Cause", "Node", "#Rollouts", "Share", "The worst"]}>
-        {causes.slice(0, 30).map(({ node, cause, count, example: { task, sample, reason } }) => (
+        {causes.slice(0, 100).map(({ node, cause, count, example: { task, sample, reason } }) => (
           <tr key={`${node} ${cause}`}>
-            <th scope="row">
+            <th scope="row" class="clipped" title={cause}>
               <a href={list({ cause })}>{cause}</a>
             </th>
             <td class="faint">{node}</td>
@@ -207,11 +207,11 @@ function SideBySide({ id }: { id?: string }) {
 }
 
 function Histogram({ overview: { histogram } }: PartProps) {
-  const labels = histogram.map((_, bin) => (bin / histogram.length).toFixed(2));
+  const labels = histogram.map((_, bin) => (bin / histogram.length).toFixed(1));
   const series = [{ name: "rollouts", type: "bar" as const, points: histogram.map((y, x) => ({ x, y })) }];
   return (
     <Card title="Rewards" note="How many rollouts got each reward.">
-      <Chart label="Rollouts by reward" xTitle="reward, from" labels={labels} series={series} />
+      <Chart label="Rollouts by reward" xTitle="reward, from" labels={labels} series={series} isCount />
     </Card>
   );
 }
@@ -223,11 +223,16 @@ export function Overview({ query }: ViewProps) {
   const list = (filters: Query): string => href("rollouts", { id, env, version, ...filters });
   return (
     <>
-      {(envs.length > 1 || env) && (
-        <div class="filters">
-          <Filter label="Environment" name="env" values={envs} resets={{ version: undefined }} query={query} />
-        </div>
-      )}
+      <div class="heading">
+        <h2>{asked.answer?.policy}</h2>
+        <Filter
+          label="Environment"
+          name="env"
+          values={envs.length > 1 ? envs : []}
+          resets={{ version: undefined }}
+          query={query}
+        />
+      </div>
       {versions.length > 0 && (
         <Notice>
           The reward changed during this run, and rewards of different versions are never averaged. These figures are of{" "}

@@ -52,13 +52,17 @@ function Value({ value }: { value: Trace[string] | undefined }) {
 /** As a tree. A node with several parents is opened once. */
 export function Graph({ graph, outcome }: { graph: RewardGraph; outcome?: Scored }) {
   const opened = new Set<string>();
-  function branch(name: string, role?: string): ComponentChildren {
+  function branch(name: string, role?: string, isWithinSkipped = false): ComponentChildren {
     const node = lookup(graph.nodes, name);
-    const isAgain = opened.has(name);
-    opened.add(name);
+    // One that is folded away must not take the place of one that shows.
+    const key = JSON.stringify([name, isWithinSkipped]);
+    const isAgain = opened.has(key);
+    opened.add(key);
     const note = lookup(outcome?.notes ?? {}, name);
     const edges = node && !isAgain ? edgesOf(node) : [];
     const leaf = node && "measure" in node && !isAgain ? node : undefined;
+    const isSkipped = outcome !== undefined && typeof lookup(outcome.trace, name) !== "number";
+    const children = edges.length > 0 && <ul>{edges.map((edge) => branch(...edge, isSkipped))}</ul>;
     return (
       <li key={`${role} ${name}`}>
         <div class="node">
@@ -71,7 +75,14 @@ export function Graph({ graph, outcome }: { graph: RewardGraph; outcome?: Scored
         </div>
         {note && !isAgain && Object.keys(note).length > 0 && <Why note={note} />}
         {leaf?.params && !outcome && <p class="why code">{JSON.stringify(leaf.params)}</p>}
-        {edges.length > 0 && <ul>{edges.map((edge) => branch(...edge))}</ul>}
+        {isSkipped && !isWithinSkipped && children ? (
+          <details class="faint">
+            <summary>Its nodes</summary>
+            {children}
+          </details>
+        ) : (
+          children
+        )}
       </li>
     );
   }

@@ -1,7 +1,8 @@
 import { PAGE_SIZE, type RolloutKey } from "../listing.ts";
+import type { Answer } from "../questions.ts";
 import { amended, href } from "./address.ts";
 import { packed, useAnswer } from "./answers.ts";
-import { Exhibits } from "./exhibits.tsx";
+import { Exhibits, isLook } from "./exhibits.tsx";
 import { counted, fixed, sentence, whole } from "./format.ts";
 import { Badge, Card, Loaded, Notice, Step, toneOf, type ViewProps } from "./parts.tsx";
 import { RewardCard } from "./reward-graph.tsx";
@@ -28,18 +29,35 @@ function Neighbours({ query }: ViewProps) {
   );
 }
 
-function StoredExhibits({ query }: ViewProps) {
+function Stored({ query, shown: { rollout, prompt, tools, graph } }: ViewProps & { shown: Answer<"rollout"> }) {
   const asked = useAnswer("exhibits", query, { once: true });
-  if (asked.error) return <Notice>Only the transcript and the reward are shown: {sentence(asked.error)}</Notice>;
-  return <Loaded asked={asked}>{(exhibits) => <Exhibits exhibits={exhibits} />}</Loaded>;
+  return (
+    <div class="beside">
+      <div>
+        <Exhibits exhibits={asked.answer?.filter(isLook) ?? []} />
+        <Card title="Transcript">
+          <Transcript messages={rollout.messages} prompt={prompt} tools={tools} isBrief />
+        </Card>
+      </div>
+      <div>
+        <RewardCard graph={graph} outcome={rollout} />
+        {asked.error ? (
+          <Notice>Only the transcript and the reward are shown: {sentence(asked.error)}</Notice>
+        ) : (
+          <Loaded asked={asked}>{(all) => <Exhibits exhibits={all.filter((each) => !isLook(each))} />}</Loaded>
+        )}
+      </div>
+    </div>
+  );
 }
 
 export function RolloutView({ query }: ViewProps) {
   const key = { id: query.id, task: query.task, sample: query.sample };
   return (
     <Loaded asked={useAnswer("rollout", key)}>
-      {({ rollout, task, prompt, tools, graph, samples }) => {
-        const { messages, policy, ending, step, usage } = rollout;
+      {(shown) => {
+        const { rollout, task, samples } = shown;
+        const { policy, ending, step, usage } = rollout;
         const facts = {
           level: task.level,
           ...task.tags,
@@ -85,17 +103,7 @@ export function RolloutView({ query }: ViewProps) {
                 ))}
               </nav>
             )}
-            <div class="beside">
-              <div>
-                <Card title="Transcript">
-                  <Transcript messages={messages} prompt={prompt} tools={tools} />
-                </Card>
-              </div>
-              <div>
-                <RewardCard graph={graph} outcome={rollout} />
-                <StoredExhibits key={rollout.status} query={key} />
-              </div>
-            </div>
+            <Stored key={rollout.status} query={key} shown={shown} />
           </>
         );
       }}

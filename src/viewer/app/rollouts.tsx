@@ -82,7 +82,7 @@ export function Rollouts({ query }: ViewProps) {
                       <td class="number">
                         <Reward value={row.reward} />
                       </td>
-                      <td class="nowrap">{causesOfRow(row)[0] ?? (row.ending === "finished" ? "" : row.ending)}</td>
+                      <td class="clipped">{causesOfRow(row)[0] ?? (row.ending === "finished" ? "" : row.ending)}</td>
                       <td class="excerpt faint">
                         <Marked text={q ? row.excerpt : (row.error ?? row.excerpt)} wanted={q} />
                       </td>

@@ -1,11 +1,11 @@
-import { entryOf, lookup, sum } from "../../core/lists.ts";
+import { entryOf, lookup, mean, sum } from "../../core/lists.ts";
 import type { Answer } from "../questions.ts";
 import type { TrainingStep } from "../training.ts";
 import { useAnswer } from "./answers.ts";
 import { Chart, type ChartProps, type Series } from "./chart.tsx";
 import { counted, fixed, percent, whole } from "./format.ts";
 import { RUN_COLUMNS, RunRow } from "./home.tsx";
-import { Card, Empty, Loaded, Meter, Notice, Stat, Table, type ViewProps } from "./parts.tsx";
+import { Card, Empty, Filter, Loaded, Meter, Notice, Stat, Table, type ViewProps } from "./parts.tsx";
 import { Histories } from "./versions.tsx";
 
 type Figure = (step: TrainingStep) => number | null | undefined;
@@ -57,7 +57,14 @@ function causeShares(steps: readonly TrainingStep[]): Series[] {
     }));
 }
 
-type Plot = Pick<ChartProps, "series" | "isShare"> & { title: string; note: string };
+/** Each point becomes the mean of the `width` up to it. */
+function smoothed(series: Series, width: number): Series {
+  const values = series.points.map(({ y }) => y ?? 0);
+  const points = series.points.map(({ x }, at) => ({ x, y: mean(values.slice(Math.max(0, at + 1 - width), at + 1)) }));
+  return { ...series, points };
+}
+
+type Plot = Pick<ChartProps, "series" | "isShare" | "isCount"> & { title: string; note: string; isExact?: boolean };
 
 function plotsOf(steps: readonly TrainingStep[], changes: readonly number[]): Plot[] {
   const byName = (key: Keyed, breaks?: readonly number[], fewest = 2): Series[] => {
@@ -82,19 +89,26 @@ function plotsOf(steps: readonly TrainingStep[], changes: readonly number[]): Pl
     {
       title: "Held-out score",
       note: "On tasks that are never trained on.",
+      isExact: true,
       isShare: true,
       series: [...line([untrained, ...steps], "held out", ({ heldOut }) => heldOut), ...byName("heldOutByType")],
     },
     {
       title: "Flat groups",
-      note: "The share of groups whose rewards are all equal, and the spread within groups.",
+      note: "Their share, and the spread of rewards within groups.",
       isShare: true,
       series: [...of("flat groups", ({ flatGroups }) => flatGroups), ...of("spread", ({ spread }) => spread)],
     },
-    { title: "Level", note: "Where the curriculum stands.", series: byName("levels", stages, 1) },
+    {
+      title: "Level",
+      note: "Where the curriculum stands.",
+      isCount: true,
+      isExact: true,
+      series: byName("levels", stages, 1),
+    },
     {
       title: "Critic gain",
-      note: "What a critique added to the score, as the critic is paid for it.",
+      note: "What the critic is paid for a critique.",
       series: of("gain", ({ critic }) => critic?.gain),
     },
     {
@@ -106,7 +120,7 @@ function plotsOf(steps: readonly TrainingStep[], changes: readonly number[]): Pl
     { title: "Loss", note: "Each stage has its own.", series: of("loss", ({ loss }) => loss) },
     {
       title: "Entropy and KL",
-      note: "The mean surprise of sampled tokens, and the distance from the stage's first weights.",
+      note: "The KL is to the stage's first weights.",
       series: [...of("entropy", ({ entropy }) => entropy), ...of("KL", ({ kl }) => kl)],
     },
     { title: "Length", note: "Tokens written in a rollout.", series: of("tokens", ({ length }) => length) },
@@ -153,7 +167,9 @@ function Drift({ drift: { stage, thirds, causes, moved, described } }: { drift: 
   );
 }
 
-function Curves({ training: { recipe, steps }, id }: { training: Answer<"training">; id?: string }) {
+function Curves({ training: { recipe, steps }, query }: ViewProps & { training: Answer<"training"> }) {
+  const { id } = query;
+  const width = Math.max(1, Number.parseInt(query.smooth ?? "", 10) || 1);
   const drifts = useAnswer("drift", { id });
   const kept = useAnswer("shelf", {}).answer?.filter(({ parent }) => parent === id) ?? [];
   if (steps.length === 0) return <Empty>No step has been taken yet. This page follows the run as it is written.</Empty>;
@@ -175,6 +191,16 @@ function Curves({ training: { recipe, steps }, id }: { training: Answer<"trainin
           {steps.findLast(({ fault }) => fault)?.fault}
         </Notice>
       )}
+      <div class="heading">
+        <h2>Training {recipe.model}</h2>
+        <Filter
+          label="Mean of"
+          name="smooth"
+          none="1 step"
+          values={["5 steps", "20 steps", "100 steps"]}
+          query={query}
+        />
+      </div>
       <dl class="stats">
         <Stat label="Held-out score" value={fixed(latest(({ heldOut }) => heldOut))}>
           {typeof steps[0].heldOutBefore === "number" && `${fixed(steps[0].heldOutBefore)} before training`}
@@ -186,15 +212,22 @@ function Curves({ training: { recipe, steps }, id }: { training: Answer<"trainin
           of the latest step
         </Stat>
         <Stat label="Steps" value={whole(last.step)}>
-          {recipe.model}, stage {last.stage}
+          the latest in {last.stage}
         </Stat>
       </dl>
       <div class="cards small">
         {plotsOf(steps, changes).map(
-          ({ title, note, ...plot }) =>
-            plot.series.length > 0 && (
+          ({ title, note, isExact, series, ...plot }) =>
+            series.length > 0 && (
               <Card key={title} title={title} note={note}>
-                <Chart {...plot} label={`${title} by step`} xTitle="step" xRange={[0, last.step]} marks={marks} />
+                <Chart
+                  {...plot}
+                  series={series.map((each) => smoothed(each, isExact ? 1 : width))}
+                  label={`${title} by step`}
+                  xTitle="step"
+                  xRange={[0, last.step]}
+                  marks={marks}
+                />
               </Card>
             ),
         )}
@@ -228,6 +261,10 @@ function Curves({ training: { recipe, steps }, id }: { training: Answer<"trainin
   );
 }
 
-export function Training({ query: { id } }: ViewProps) {
-  return <Loaded asked={useAnswer("training", { id })}>{(training) => <Curves training={training} id={id} />}</Loaded>;
+export function Training({ query }: ViewProps) {
+  return (
+    <Loaded asked={useAnswer("training", { id: query.id })}>
+      {(training) => <Curves training={training} query={query} />}
+    </Loaded>
+  );
 }

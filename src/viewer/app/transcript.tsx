@@ -49,12 +49,25 @@ function Turn({ message, turn }: { message: Message; turn?: number }) {
   );
 }
 
+function Folded({ message: { role, content } }: { message: Message }) {
+  return (
+    <li class="message">
+      <details>
+        <summary>
+          <b>{role}</b> {content.slice(0, 200)}
+        </summary>
+        <Text text={content} />
+      </details>
+    </li>
+  );
+}
+
 function Tools({ tools }: { tools: readonly Tool[] }) {
   return (
     <li class="message">
       <details>
         <summary>
-          {counted(tools.length, "tool")}: {tools.map((tool) => tool.function.name).join(", ")}
+          <b>{counted(tools.length, "tool")}</b> {tools.map((tool) => tool.function.name).join(", ")}
         </summary>
         {tools.map(({ function: { name, description, parameters } }) => (
           <div key={name} class="argument">
@@ -72,19 +85,27 @@ interface TranscriptProps {
   /** How many of the messages are the task's. */
   prompt: number;
   tools?: readonly Tool[];
+  /** The prompt takes little room, so that the first turn is in view. */
+  isBrief?: boolean;
 }
 
-export function Transcript({ messages, prompt, tools = [] }: TranscriptProps) {
+export function Transcript({ messages, prompt, tools = [], isBrief }: TranscriptProps) {
   let turns = 0;
   return (
     <>
-      <ol class="transcript prompt" aria-label="Prompt">
-        {messages.slice(0, prompt).map((message, at) => (
-          <Turn key={at} message={message} />
-        ))}
-        {tools.length > 0 && <Tools tools={tools} />}
+      <ol class={isBrief ? "transcript prompt brief" : "transcript prompt"} aria-label="Prompt">
+        {messages
+          .slice(0, prompt)
+          .map((message, at) =>
+            isBrief && message.role === "system" ? (
+              <Folded key={at} message={message} />
+            ) : (
+              <Turn key={at} message={message} />
+            ),
+          )}
       </ol>
       <ol class="transcript" aria-label="Turns">
+        {tools.length > 0 && <Tools tools={tools} />}
         {messages.slice(prompt).map((message, at) => (
           <Turn key={at} message={message} turn={message.role === "assistant" ? ++turns : undefined} />
         ))}
