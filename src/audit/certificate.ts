@@ -1,5 +1,5 @@
 import type { ShownPlay, Verdict } from "../core/environment.ts";
-import { InputError, messageOf } from "../core/errors.ts";
+import { InputError, messageOf, StopError } from "../core/errors.ts";
 import type { RewardGraph } from "../core/reward.ts";
 import { FORMAT } from "../core/task.ts";
 import type { Scorer } from "../reward/scorer.ts";
@@ -57,9 +57,11 @@ export async function certify(trial: Trial, judged?: Scorer): Promise<Certificat
     try {
       checks[at] = { name, ...(await check()) };
     } catch (error) {
-      if (signal?.aborted) throw error;
+      const isGenerating = name === "determinism" || name === "splits";
+      // A browser or a sandbox that is missing fails no environment.
+      if (signal?.aborted || (error instanceof StopError && !isGenerating)) throw error;
       // A file that the tasks were made from may be gone, which is no fault of the environment.
-      const isExcused = error instanceof InputError && (name === "determinism" || name === "splits");
+      const isExcused = error instanceof InputError && isGenerating;
       checks[at] = { name, passed: isExcused ? null : false, detail: `could not be run: ${messageOf(error)}` };
     }
   }

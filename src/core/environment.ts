@@ -84,6 +84,8 @@ export interface Environment<Secret = unknown, Evidence = unknown> {
   /** Throws if a task from a file has a secret that this environment cannot score. */
   checkSecret?(secret: unknown): void;
   open(task: Task<Secret>, signal?: AbortSignal, partner?: Partner): Episode<Evidence> | Promise<Episode<Evidence>>;
+  /** Throws if a program that its episodes need is missing. A server asks before it takes any client. */
+  requirePrograms?(): void;
   /** Its episodes use the partner that `open` is given. */
   hasPartner?: boolean;
   /** Assistant turns before the episode is cut short. The default is 100. */

@@ -130,12 +130,17 @@ function container(program: string, command: string[], confinement: Confinement)
   return { child, needsWatching: false, kill };
 }
 
-/** `command` becomes process 1, so nothing inside outlives it. */
-export function confine(command: string[], confinement: Confinement): Confined {
+export function requireEngine(): { name: string; program: string } {
   const { name, program } = chosenEngine();
   if (!program)
     throw new StopError(
       `a policy's commands run only in a sandbox, and ${name} was not found; ${HOW_TO_GET_A_SANDBOX}`,
     );
+  return { name, program };
+}
+
+/** `command` becomes process 1, so nothing inside outlives it. */
+export function confine(command: string[], confinement: Confinement): Confined {
+  const { name, program } = requireEngine();
   return (name === "bubblewrap" ? bubblewrap : container)(program, command, confinement);
 }

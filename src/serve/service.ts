@@ -71,6 +71,7 @@ export class Service {
     try {
       const supply =
         tasks === undefined ? await endlessSupply(env, options, threads) : supplyFromTasks(await bench.tasks(tasks));
+      for (const own of supply.environments.values()) own.requirePrograms?.();
       const manifest = bench.manifest(supply, { policy: policyName, samples: 1, settings: {} });
       bench.needsGroups("a server scores each episode alone");
       const scorers = new Map<Environment, Scorer>();

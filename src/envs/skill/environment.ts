@@ -7,7 +7,7 @@ import type { Measurement } from "../../core/reward.ts";
 import { isFullReward } from "../../core/rollout.ts";
 import { parseAt } from "../../core/schema.ts";
 import type { Task } from "../../core/task.ts";
-import { chosenEngine } from "../../sandbox/confine.ts";
+import { chosenEngine, requireEngine } from "../../sandbox/confine.ts";
 import { overlaid } from "../../sandbox/tree.ts";
 import { type Grade, openEpisode, solved } from "./episode.ts";
 import { exhibitsOf } from "./exhibits.ts";
@@ -127,6 +127,7 @@ export function workspaceEnvironment<J extends Job>(definition: Definition<J>): 
       definition.checkSecret?.(secret as J);
     },
     open: ({ secret }, signal) => openEpisode(secret, grade, signal),
+    requirePrograms: requireEngine,
     maxTurns: () => MOST_TURNS,
     diverges: (recorded, replayed) =>
       toolErrors(replayed) > toolErrors(recorded)

@@ -77,7 +77,8 @@ export class RedisLink {
 
   failure(error: unknown): StopError {
     const { password } = this.redis.options;
-    const cause = codeOf(error) === "ECONNREFUSED" ? "connection refused" : messageOf(error);
+    const refused = "connection refused; start Redis 6.2 or later, or Valkey, or give another --redis";
+    const cause = codeOf(error) === "ECONNREFUSED" ? refused : messageOf(error);
     // A server quotes the arguments of a command that it does not know.
     return new StopError(`Redis at ${this.address}: ${password ? cause.replaceAll(password, "[password]") : cause}`);
   }

@@ -2,6 +2,7 @@ import type { Environment } from "../../../core/environment.ts";
 import type { Measurement, RewardNode } from "../../../core/reward.ts";
 import type { Rng } from "../../../core/rng.ts";
 import { parseAt } from "../../../core/schema.ts";
+import { requireChromium } from "../../../sandbox/browser-path.ts";
 import { singleTurn } from "../../define.ts";
 import { replyOf } from "../../exhibits.ts";
 import { BRIEF_OPTIONS, type Brief, drawBrief, notch } from "../briefs/brief.ts";
@@ -73,6 +74,7 @@ export const pageEnvironment: Environment<PageSecret, PageEvidence> = {
       evidence: async (ending) => new PageEvidence(findPage(await turn.evidence(ending)) ?? "", signal),
     };
   },
+  requirePrograms: requireChromium,
   measures: MEASURES,
   reward: {
     root: "reward",

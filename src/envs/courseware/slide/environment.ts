@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Environment } from "../../../core/environment.ts";
 import type { RewardNode } from "../../../core/reward.ts";
 import { parseAt } from "../../../core/schema.ts";
+import { requireChromium } from "../../../sandbox/browser-path.ts";
 import { singleTurn } from "../../define.ts";
 import { replyOf } from "../../exhibits.ts";
 import { BRIEF_OPTIONS } from "../briefs/brief.ts";
@@ -52,6 +53,7 @@ export const slideEnvironment: Environment<Secret, Evidence> = {
     const turn = singleTurn();
     return { step: turn.step, evidence: async (ending) => evidenceOf(await turn.evidence(ending), secret, signal) };
   },
+  requirePrograms: requireChromium,
   measures: {
     valid: ({ evidence: { valid, findings } }) =>
       valid ? 1 : { value: 0, cause: "broken-contract", reason: findings[0].detail },
