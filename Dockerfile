@@ -1,13 +1,9 @@
 FROM node:22-bookworm-slim AS build
 WORKDIR /opt/gymsmith
-COPY package.json package-lock.json tsconfig.json ./
-RUN npm ci
-COPY scripts scripts
-COPY src src
-COPY recipes recipes
-COPY starters starters
-COPY learner/gymsmith_learner learner/gymsmith_learner
-RUN npm run build && npm prune --omit=dev
+COPY package.json package-lock.json ./
+RUN npm ci --ignore-scripts
+COPY . .
+RUN npm run build && npm prune --omit=dev --ignore-scripts
 
 FROM node:22-bookworm-slim
 # Courseware needs PACKAGES="chromium-headless-shell fonts-liberation fonts-wqy-microhei".

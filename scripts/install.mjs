@@ -6,6 +6,7 @@ const lock = "package-lock.json";
 const installed = "node_modules/.installed-lock.json";
 
 if (!existsSync(installed) || !readFileSync(installed).equals(readFileSync(lock))) {
-  execSync("npm ci --include=dev", { stdio: ["ignore", 2, 2] });
+  // No dependency needs its install script, and "prepare" would build a second time.
+  execSync("npm ci --include=dev --ignore-scripts", { stdio: ["ignore", 2, 2] });
   copyFileSync(lock, installed);
 }

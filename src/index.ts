@@ -1,3 +1,6 @@
+/// <reference types="node" preserve="true" />
+/// <reference lib="dom" preserve="true" />
+
 export { z } from "zod";
 export { type AuditOptions, audit } from "./actions/audit.ts";
 export { type CalibrateOptions, type Calibration, calibrate } from "./actions/calibrate.ts";
