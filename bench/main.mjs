@@ -20,6 +20,8 @@ const BENCHMARKS = [
   "grpo-step",
   "hack",
   "skill",
+  "rollback",
+  "honest-server",
 ];
 const asked = process.argv.length > 2 ? process.argv.slice(2) : BENCHMARKS;
 const unknown = asked.find((name) => !BENCHMARKS.includes(name));

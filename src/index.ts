@@ -4,6 +4,7 @@
 export { z } from "zod";
 export { type AuditOptions, audit } from "./actions/audit.ts";
 export { type CalibrateOptions, type Calibration, calibrate } from "./actions/calibrate.ts";
+export { type CheckServerOptions, checkServer, type ServerReport } from "./actions/check-server.ts";
 export { doctor } from "./actions/doctor.ts";
 export { type Evolution, type EvolveOptions, evolve, rewardVersions, rollBack } from "./actions/evolve.ts";
 export { type ExportOptions, type ExportResult, exportData } from "./actions/export.ts";
@@ -12,6 +13,7 @@ export { type MonitorOptions, monitor, type RunMonitoring } from "./actions/moni
 export { type NewFiles, type NewOptions, newEnvironment } from "./actions/new.ts";
 export { type Played, type PlayOptions, play } from "./actions/play.ts";
 export { type PageReport, type ProbeOptions, probe } from "./actions/probe.ts";
+export { type Quantization, type QuantizeOptions, quantize } from "./actions/quantize.ts";
 export { type ReportOptions, report } from "./actions/report.ts";
 export { type RunOptions, type RunResult, run } from "./actions/run.ts";
 export { type Response, type ScoreOptions, score, scoreToRun } from "./actions/score.ts";

@@ -30,6 +30,16 @@ class Learner:
 
         return embed(model, texts)
 
+    def quantize(self, source: str, out: str, ignore: list[str]) -> list[str]:
+        from .quantization import convert
+
+        return convert(source, out, ignore)
+
+    def arbitrate(self, source: str, out: str, text: str) -> object:
+        from .quantization import check
+
+        return check(source, out, text)
+
     def open(self, settings: Settings) -> dict[str, object]:
         self.chat = Chat(settings["model"], settings["chatTemplate"], settings["templateOptions"])
         self.backend = open_backend(settings, self.chat.stops)

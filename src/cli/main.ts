@@ -4,6 +4,7 @@ import { InputError, messageOf } from "../core/errors.ts";
 import { VERSION } from "../core/version.ts";
 import { auditCommand } from "./commands/audit.ts";
 import { calibrateCommand } from "./commands/calibrate.ts";
+import { checkServerCommand } from "./commands/check-server.ts";
 import { courseCommand } from "./commands/course/index.ts";
 import { demoCommand } from "./commands/demo.ts";
 import { doctorCommand } from "./commands/doctor.ts";
@@ -18,6 +19,7 @@ import { monitorCommand } from "./commands/monitor.ts";
 import { newCommand } from "./commands/new.ts";
 import { playCommand } from "./commands/play.ts";
 import { probeCommand } from "./commands/probe.ts";
+import { quantizeCommand } from "./commands/quantize.ts";
 import { reportCommand } from "./commands/report.ts";
 import { runCommand } from "./commands/run.ts";
 import { scoreCommand } from "./commands/score.ts";
@@ -58,6 +60,8 @@ const COMMANDS = [
   courseCommand,
   skillCommand,
   synthCommand,
+  quantizeCommand,
+  checkServerCommand,
   doctorCommand,
 ];
 

@@ -5,7 +5,12 @@ import { ChatWire } from "./openai-wire.ts";
 import { ProviderError } from "./provider-error.ts";
 import type { ModelSettings } from "./settings.ts";
 
-export function openaiModel(model: string, settings: ModelSettings): Model {
+export interface ChatConnection {
+  endpoint: Endpoint;
+  wire: ChatWire;
+}
+
+export function connectChat(model: string, settings: ModelSettings): ChatConnection {
   const baseUrl = settings.baseUrl || process.env.OPENAI_BASE_URL;
   const apiKey = (settings.apiKey ?? process.env.OPENAI_API_KEY)?.trim();
   if (!baseUrl && !apiKey)
@@ -14,7 +19,11 @@ export function openaiModel(model: string, settings: ModelSettings): Model {
   const endpoint = new Endpoint(url, apiKey ? { authorization: `Bearer ${apiKey}` } : {}, { ...settings, apiKey });
   // OpenAI's reasoning models refuse the older name, and some other servers ignore the newer one.
   const isOpenAi = /(?:^|\.)openai\.(?:azure\.)?com$/.test(url.hostname);
-  const wire = new ChatWire(model, settings, isOpenAi ? "max_completion_tokens" : "max_tokens");
+  return { endpoint, wire: new ChatWire(model, settings, isOpenAi ? "max_completion_tokens" : "max_tokens") };
+}
+
+export function openaiModel(model: string, settings: ModelSettings): Model {
+  const { endpoint, wire } = connectChat(model, settings);
   const send = (request: ModelRequest) => endpoint.post(wire.write(request), (json) => wire.read(json), request.signal);
   return {
     name: `openai:${model}`,

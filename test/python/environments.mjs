@@ -8,6 +8,7 @@ export const mainPython = () =>
     ...SHARED,
     "transformers==5.16.1",
     "peft==0.18.1",
+    "compressed-tensors==0.21.0",
     "tensorboard==2.22.0",
     "mypy==2.5.0",
     "ruff==0.17.8",

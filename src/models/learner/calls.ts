@@ -73,9 +73,28 @@ export interface Adam {
   maxGradNorm: number;
 }
 
+/** `noise_floor.py` says what the figures mean. */
+export interface Arbitration {
+  tensors: {
+    name: string;
+    isInt8: boolean;
+    fault: string | null;
+    weightError?: number | null;
+    error?: number | null;
+    rounding?: number | null;
+    floor?: number | null;
+  }[];
+  int8Share: number;
+  tokens: number;
+  kl: number | null;
+  sameTopToken: number;
+}
+
 export interface Calls {
   create(folder: string, texts: string[], size: Record<string, number | boolean>, seed: number): null;
   embed(model: string, texts: string[]): number[][];
+  quantize(source: string, out: string, ignore: string[]): string[];
+  arbitrate(source: string, out: string, text: string): Arbitration;
   open(settings: LearnerSettings): { context: number; summary: string };
   tokenize(conversations: Conversation[]): { text: string; ids: number[]; continues: boolean }[];
   teach(lessons: Lesson[]): Omit<Sequence, "group">[][];

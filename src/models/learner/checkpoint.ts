@@ -72,6 +72,11 @@ export function findCheckpoint(name: string): { folder: string; progress?: Progr
   throw new InputError(`${run}: ${unknownChoice("stage", stage, stages)}`);
 }
 
+export function isQuantized(folder: string): boolean {
+  const config = join(folder, "config.json");
+  return existsSync(config) && readFileSync(config, "utf8").includes('"compressed-tensors"');
+}
+
 /** Tells one checkpoint from a later one under the same name, so that a run is never resumed with other weights. */
 export function weightsOf(spec: string): string | undefined {
   const { progress } = spec.startsWith("checkpoint:") ? findCheckpoint(spec.slice("checkpoint:".length)) : {};

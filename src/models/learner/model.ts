@@ -3,7 +3,7 @@ import { InputError } from "../../core/errors.ts";
 import { shortHash } from "../../core/hash.ts";
 import type { Model } from "../../core/model.ts";
 import type { ModelSettings } from "../settings.ts";
-import { findCheckpoint } from "./checkpoint.ts";
+import { findCheckpoint, isQuantized } from "./checkpoint.ts";
 import { answerTurns, Dialogue, type Turn } from "./dialogue.ts";
 import { Learner } from "./learner.ts";
 import { ensurePython } from "./python.ts";
@@ -22,7 +22,8 @@ export function checkpointModel(name: string, settings: ModelSettings): Model {
   let requests = 0;
 
   const open = async (): Promise<Learner> => {
-    learner = new Learner(await ensurePython({ backend: where.backend, onNote: onWarning }));
+    const quantizes = isQuantized(folder);
+    learner = new Learner(await ensurePython({ backend: where.backend, quantizes, onNote: onWarning }));
     return learner.open({ ...where, model: folder });
   };
   const answerWaiting = async (): Promise<void> => {

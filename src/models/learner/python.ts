@@ -13,10 +13,12 @@ import type { BackendName } from "./calls.ts";
 
 const TORCH = "2.13.0";
 const TRANSFORMERS = "transformers==5.16.1";
+/** Only INT8 models need it, so a user's Python may lack it. */
+const QUANTIZER = 'compressed-tensors==0.21.0; python_version >= "3.11"';
 
 /** What is installed in a Python of our own. A user's may have other releases. */
 const TESTED: Record<BackendName, string[]> = {
-  torch: [`torch==${TORCH}`, TRANSFORMERS, "peft==0.18.1"],
+  torch: [`torch==${TORCH}`, TRANSFORMERS, "peft==0.18.1", QUANTIZER],
   // The release that SkyRL speaks. Chat templates need Jinja, which otherwise comes with PyTorch.
   tinker: ["tinker==0.25.0", TRANSFORMERS, "jinja2==3.1.6"],
 };
@@ -34,6 +36,8 @@ print(" ".join(name for name in sys.argv[1:] if not has(name)))
 
 export interface PythonOptions {
   backend?: BackendName;
+  /** Whether it must write or read INT8 models. */
+  quantizes?: boolean;
   /** The default is GYMSMITH_PYTHON, then the one on PATH, then one of our own. */
   python?: string;
   signal?: AbortSignal;
@@ -50,8 +54,10 @@ const works = (program: string, ...args: string[]): Promise<boolean> =>
   );
 
 /** Why this Python cannot run the learner, if it cannot. */
-async function flawOf(python: string, backend: BackendName): Promise<string | undefined> {
-  const names = TESTED[backend].map((requirement) => requirement.split("==")[0]);
+async function flawOf(python: string, backend: BackendName, quantizes = false): Promise<string | undefined> {
+  const names = TESTED[backend]
+    .filter((requirement) => quantizes || requirement !== QUANTIZER)
+    .map((requirement) => requirement.split("==")[0]);
   try {
     const lacking = (await run(python, ["-c", LACKING, ...names])).stdout.trim().replace("transformers", '"$&>=5"');
     return lacking ? `lacks packages; run: ${python} -m pip install ${lacking}` : undefined;
@@ -68,14 +74,18 @@ const pythonIn = (folder: string): string => join(folder, "env", "bin", "python"
 const readyMark = (folder: string): string => join(folder, "ready");
 
 /** Undefined where one would have to be set up. */
-export async function findPython({ backend = "torch", python }: PythonOptions = {}): Promise<string | undefined> {
+export async function findPython({
+  backend = "torch",
+  python,
+  quantizes,
+}: PythonOptions = {}): Promise<string | undefined> {
   const named = python ?? process.env.GYMSMITH_PYTHON;
   if (named) {
-    const flaw = await flawOf(named, backend);
+    const flaw = await flawOf(named, backend, quantizes);
     if (flaw) throw new InputError(`the Python ${named} (from ${python ? "--python" : "GYMSMITH_PYTHON"}) ${flaw}`);
     return named;
   }
-  for (const name of ["python3", "python"]) if (!(await flawOf(name, backend))) return name;
+  for (const name of ["python3", "python"]) if (!(await flawOf(name, backend, quantizes))) return name;
   return existsSync(readyMark(ownFolder(backend))) ? pythonIn(ownFolder(backend)) : undefined;
 }
 
