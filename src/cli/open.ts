@@ -1,8 +1,10 @@
 import { spawn } from "node:child_process";
 
-/** Where there is no desktop this does nothing, so print the address as well. */
+/** Where this fails, the address has been printed. */
 export function openInBrowser(url: string): void {
-  const program = { darwin: "open", win32: "explorer" }[process.platform as string] ?? "xdg-open";
+  const { platform, env } = process;
+  if (platform === "linux" && !env.DISPLAY && !env.WAYLAND_DISPLAY) return;
+  const program = platform === "darwin" ? "open" : platform === "win32" ? "explorer" : "xdg-open";
   spawn(program, [url], { stdio: "ignore", detached: true })
     .on("error", () => {})
     .unref();

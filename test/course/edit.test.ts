@@ -169,8 +169,9 @@ describe("a slide", () => {
     expect(result.text).toBe(SLIDE.replace('"left": 50', '"left": 55'));
   });
 
-  test("on one line and in the app's wrapper has a line for each field", async () => {
-    const stored = JSON.stringify({ type: "slide", content: { canvas: JSON.parse(SLIDE) } });
+  test("on one line, in the app's wrapper and a fence, has a line for each field", async () => {
+    const json = JSON.stringify({ type: "slide", content: { canvas: JSON.parse(SLIDE) } });
+    const stored = ["```json", json, "```"].join("\n");
     const { text } = await edit(stored, "#card", "Greener", diffOf('"fill":"#e6f0fa"},', '"fill":"#e6faf0"},'));
     expect(text).toBe(stored.replace("#e6f0fa", "#e6faf0"));
     await expect(edit(stored, "titel", "x", "")).rejects.toThrow('Did you mean "title"?');

@@ -1,21 +1,11 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { type Command, Option } from "commander";
 import { InputError } from "../../core/errors.ts";
 import { addJudgeFlags, integer, type ScoringFlags, scoringOptions } from "../flags.ts";
+import { openInBrowser } from "../open.ts";
 import { print, printJson, tell } from "../terminal.ts";
 
 const USUAL_PORT = 8177;
-
-/** Where this fails, the address has been printed. */
-function openInBrowser(url: string): void {
-  const { platform, env } = process;
-  if (platform === "linux" && !env.DISPLAY && !env.WAYLAND_DISPLAY) return;
-  const program = platform === "darwin" ? "open" : platform === "win32" ? "explorer" : "xdg-open";
-  spawn(program, [url], { stdio: "ignore", detached: true })
-    .on("error", () => {})
-    .unref();
-}
 
 async function viewPaths(given: string[], flags: ScoringFlags & { port?: number; open: boolean }): Promise<void> {
   const { view } = await import("../../viewer/server.ts");

@@ -53,7 +53,7 @@ export interface Opened {
 
 export async function openArtifact(path: string): Promise<Opened> {
   const file = new SourceFile(path);
-  const isSlide = /\.json$/i.test(path) || /^\s*\{\s*"/.test(file.source);
+  const isSlide = /\.json$/i.test(path) || /^\s*(?:```\w*\s*)?\{\s*"/.test(file.source);
   const { medium } = await (isSlide ? import("./slide.ts") : import("./page/index.ts"));
   try {
     medium.vet(file.source);

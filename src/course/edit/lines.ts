@@ -19,13 +19,16 @@ export interface Line extends Span {
   ending?: string;
 }
 
-export const LONG_LINE = 200;
-const PIECE = 80;
+const LONG_LINE = 200;
+const LONG_PIECE = 100;
 
 export const overlaps = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end;
 export const lengthOf = ({ start, end }: Span): number => end - start;
 
-/** Every line is cut at `cuts`, and a long one also at some of the `seams`. No piece is blank. */
+/** Whether something has seams inside it. What is short reads better on one line. */
+export const hasSeams = (span: Span): boolean => lengthOf(span) > LONG_PIECE;
+
+/** Every line is cut at `cuts`, and a long one also at `seams`. No piece is blank. */
 export function linesOf(source: string, cuts: number[] = [], seams: number[] = []): Line[] {
   const needed = new Set(cuts);
   const places = [...new Set([...cuts, ...seams])].sort((a, b) => a - b);
@@ -38,8 +41,8 @@ export function linesOf(source: string, cuts: number[] = [], seams: number[] = [
     let start = index;
     for (; places[next] < end; next++) {
       const at = places[next];
-      const isFull = whole.length > LONG_LINE && Math.min(places[next + 1] ?? end, end) - start > PIECE;
-      if (!(isFull || needed.has(at)) || at >= lastInk || source.slice(start, at).trim() === "") continue;
+      const isCut = whole.length > LONG_LINE || needed.has(at);
+      if (!isCut || at >= lastInk || source.slice(start, at).trim() === "") continue;
       lines.push({ start, end: at, text: source.slice(start, at), number, isFirst: start === index });
       start = at;
     }

@@ -6,7 +6,7 @@ import { drawSlide } from "../../envs/courseware/slide/easel.ts";
 import { parseSlide } from "../../envs/courseware/slide/parse.ts";
 import type { Finding } from "../../envs/courseware/slide/rules/index.ts";
 import { CANVAS, type Slide, type SlideElement } from "../../envs/courseware/slide/schema.ts";
-import type { Span } from "./lines.ts";
+import { hasSeams, type Span } from "./lines.ts";
 import { MARK, type Medium, pickSchema, SELECTED, type Selection } from "./medium.ts";
 import { within } from "./relevance.ts";
 import { Refusal } from "./reply.ts";
@@ -41,9 +41,12 @@ function partsOf(source: string): { slide: Slide; root: Node; parts: { id: strin
 
 const spanOf = ({ offset, length }: Node): Span => ({ start: offset, end: offset + length });
 
-/** The start of each field, and of each item of a list. */
-const seamsIn = (node: Node): number[] =>
-  (node.children ?? []).flatMap((child) => [...(node.type === "property" ? [] : [child.offset]), ...seamsIn(child)]);
+/** Before each further field of a long object, and each further item of a long list. */
+function seamsIn(node: Node): number[] {
+  const children = hasSeams(spanOf(node)) ? (node.children ?? []) : [];
+  const further = node.type === "property" ? [] : children.slice(1);
+  return [...further.map(({ offset }) => offset), ...children.flatMap(seamsIn)];
+}
 
 function touches(a: SlideElement, b: SlideElement): boolean {
   if (a.type === "line" || b.type === "line") return false;
@@ -118,7 +121,7 @@ export const medium: Medium = {
         ...within(NEIGHBOUR_CHARACTERS, neighbours),
         { start: start - 20, end: after + 20, label: "beside it" },
       ],
-      cuts: [start, after, ...(node?.children ?? []).slice(1).map(({ offset }) => offset)],
+      cuts: [start, ...(target ? [after] : []), ...(node?.children ?? []).slice(1).map(({ offset }) => offset)],
       seams: seamsIn(root),
       notes: [CONTRACT, ["The other elements:", ...others].join("\n")],
       guard: (_say, signal) => (edited) => check(source, edited, signal),

@@ -4,6 +4,7 @@ import type { EditOptions, EditResult } from "../../../course/edit/edit.ts";
 import type { ModelSettings } from "../../../models/settings.ts";
 import { addCapFlags, addConnectionFlags, addSamplingFlags, integer } from "../../flags.ts";
 import { stopOnInterrupt } from "../../interrupt.ts";
+import { openInBrowser } from "../../open.ts";
 import { counted, print, printJson, tell, warn } from "../../terminal.ts";
 
 type Flags = Partial<EditOptions> & ModelSettings & { undo?: boolean; port?: number; open: boolean; json?: boolean };
@@ -34,7 +35,7 @@ async function edit(file: string, flags: Flags): Promise<void> {
     throw new InputError("--select and --say go together; give neither to edit in a browser");
   const editor = await (await import("../../../course/edit/server.ts")).serveEditor(options);
   await (json ? printJson({ url: editor.url }) : print(`Editing ${file} at ${editor.url} (Ctrl-C ends it)`));
-  if (flags.open && process.stdout.isTTY) (await import("../../open.ts")).openInBrowser(editor.url);
+  if (flags.open && process.stdout.isTTY) openInBrowser(editor.url);
   await editor.closed;
 }
 

@@ -2,7 +2,7 @@ import { InputError, quote } from "../../../core/errors.ts";
 import { domTools } from "../../../envs/courseware/page/inside/dom.ts";
 import { withPage } from "../../../envs/courseware/page/probe.ts";
 import { describer } from "../inside/describe.ts";
-import { LONG_LINE, lengthOf, type Span } from "../lines.ts";
+import { hasSeams, lengthOf, type Span } from "../lines.ts";
 import { type Excerpt, MARK, type Medium, type Picked, pickSchema, SELECTED, type Selection } from "../medium.ts";
 import { guardOf } from "./harm.ts";
 import { Markup, type Tag } from "./markup.ts";
@@ -80,9 +80,7 @@ function select(source: string, picked: Picked, say: string): Selection {
     seams: [
       ...markup.seams,
       ...scripts.seams,
-      ...rules
-        .flatMap((rule) => [rule, ...(lengthOf(rule) > LONG_LINE ? rule.declarations : [])])
-        .map(({ start }) => start),
+      ...rules.flatMap((rule) => [rule, ...(hasSeams(rule) ? rule.declarations : [])]).map(({ start }) => start),
       ...rules.map(({ end }) => end),
     ],
     notes: isOwn && isWritten ? [] : [now],

@@ -1,7 +1,7 @@
 import { type DefaultTreeAdapterMap, parse, type Token } from "parse5";
 import { quote } from "../../../core/errors.ts";
 import { sum } from "../../../core/lists.ts";
-import { type Span, spliced } from "../lines.ts";
+import { hasSeams, type Span, spliced } from "../lines.ts";
 import { MARK } from "../medium.ts";
 
 /** An element that has a start tag in the source. */
@@ -24,7 +24,7 @@ const spanOf = ({ startOffset, endOffset }: Token.Location): Span => ({ start: s
 export class Markup {
   /** In the order of the source. */
   readonly tags: Tag[];
-  /** Where tags and attributes begin and end. */
+  /** Where elements begin and end, and the attributes of a long tag. */
   readonly seams: number[] = [];
   /** Just after the doctype, where a script runs before all others. */
   top = 0;
@@ -44,8 +44,10 @@ export class Markup {
         const content = { start: opening.end, end: closing?.start ?? end };
         tag = { name: node.tagName, start: opening.start, end, attributes, opening, closing, content, parent };
         if (!tags.has(tag.start)) tags.set(tag.start, tag);
-        this.seams.push(tag.start, content.start, content.end, end);
-        for (const { startOffset } of Object.values(attrs)) this.seams.push(startOffset);
+        if (!parent || hasSeams(parent)) this.seams.push(tag.start, end);
+        if (hasSeams(content)) this.seams.push(content.start, content.end);
+        if (hasSeams(opening))
+          for (const { startOffset } of Object.values(attrs).slice(1)) this.seams.push(startOffset);
       } else if (node.sourceCodeLocation) {
         if (node.nodeName === "#comment") this.#comments.push(spanOf(node.sourceCodeLocation));
         if (node.nodeName === "#documentType") this.top = node.sourceCodeLocation.endOffset;

@@ -1,5 +1,5 @@
 import { type AnyNode, parse, parseExpressionAt } from "acorn";
-import { lengthOf, linesOf, type Span } from "../lines.ts";
+import { hasSeams, lengthOf, linesOf, type Span } from "../lines.ts";
 import { mentions, within } from "../relevance.ts";
 import type { Markup } from "./markup.ts";
 
@@ -19,6 +19,8 @@ const SCRIPT_CHARACTERS = 6000;
 /** Of those, for what the parts that name the element make use of. */
 const HELPER_CHARACTERS = 1500;
 const LONGEST_ALIAS = 160;
+const BLOCK = /^(?:Program|BlockStatement|ClassBody)$/;
+const LIST = /^(?:(?:Object|Array|Sequence)Expression|VariableDeclaration|SwitchStatement|SwitchCase)$/;
 
 const isNode = (value: unknown): value is AnyNode => typeof Object(value).type === "string" && "end" in Object(value);
 const childrenOf = (node: AnyNode): AnyNode[] => Object.values(node).flat().filter(isNode);
@@ -73,6 +75,17 @@ function piecesOf(root: AnyNode): AnyNode[] {
   return pieces.sort((a, b) => a.start - b.start);
 }
 
+/** Around each statement of a long block, and before each further item of a long list. */
+function seamsIn(root: AnyNode): number[] {
+  return nodesIn(root)
+    .filter((node) => node === root || hasSeams(node))
+    .flatMap((node) => {
+      const children = childrenOf(node);
+      if (BLOCK.test(node.type)) return children.flatMap(({ start, end }) => [start, end]);
+      return LIST.test(node.type) ? children.slice(1).map(({ start }) => start) : [];
+    });
+}
+
 /** A page's own scripts, in parts, the shortest script first: a long one may be a library. */
 export class Scripts {
   readonly seams: number[] = [];
@@ -89,6 +102,7 @@ export class Scripts {
       };
       // A script that cannot be parsed may be just what is to be repaired.
       if (!tree) for (const line of linesOf(code)) add(line, { uses: new Set(), declares: [], aliases: [] });
+      for (const seam of tree ? seamsIn(tree) : []) this.seams.push(content.start + seam);
       for (const piece of tree ? piecesOf(tree) : []) {
         const nodes = nodesIn(piece);
         const own = piece.type === "VariableDeclaration" ? piece.declarations : [piece];
@@ -99,8 +113,6 @@ export class Scripts {
         });
         const uses = new Set(nodes.flatMap((node) => (node.type === "Identifier" ? node.name : [])));
         add(piece, { uses, declares: own.flatMap((node) => nameIn(bindingOf(node)[0])), aliases });
-        for (const { type, start } of nodes)
-          if (/(?<!Block)Statement$|Declarat|Definition$|^Property$/.test(type)) this.seams.push(content.start + start);
       }
     }
   }
