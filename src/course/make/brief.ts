@@ -52,14 +52,17 @@ const briefSchema = z
 const lessonSchema = z.strictObject({
   ...shared,
   title: text,
-  theme: z.union([z.literal(false), themeSchema]).prefault({}),
+  theme: z.preprocess((theme) => (theme === false ? undefined : theme), themeSchema.optional()).prefault({}),
   scenes: z.array(z.unknown()).min(1).max(200),
 });
 
 export type Theme = z.output<typeof themeSchema>;
 export type Brief = z.output<typeof briefSchema>;
 export type BriefInput = z.input<typeof briefSchema>;
-export type LessonInput = Omit<z.input<typeof lessonSchema>, "scenes"> & { scenes: BriefInput[] };
+export type LessonInput = Omit<z.input<typeof lessonSchema>, "scenes" | "theme"> & {
+  theme?: Partial<Theme> | false;
+  scenes: BriefInput[];
+};
 
 export interface Lesson {
   title: string;
@@ -87,8 +90,7 @@ export async function readBrief(source: string | BriefInput | LessonInput, kind?
   const place = typeof source === "string" && existsSync(source) ? source : "the brief";
   if (!isJsonObject(content)) throw new InputError(`${place}: must have fields, such as "topic: Pendulums"`);
   if (!("scenes" in content)) return parseAt(place, briefSchema, { ...content, ...(kind && { kind }) });
-  const { title, audience, language, theme: given, scenes } = parseAt(place, lessonSchema, content);
-  const theme = given || undefined;
+  const { title, audience, language, theme, scenes } = parseAt(place, lessonSchema, content);
   const sceneOf = (scene: unknown, index: number): Brief => {
     const fields = isJsonObject(scene) ? scene : { topic: scene };
     if (fields.theme) throw new InputError(`${place}: scene ${index + 1}: a lesson has one theme; give it at the top`);
