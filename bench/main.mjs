@@ -9,6 +9,7 @@ const BENCHMARKS = [
   "pages",
   "slides",
   "course",
+  "editing",
   "retrieval",
   "serve",
   "viewer",

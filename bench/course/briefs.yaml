@@ -42,7 +42,7 @@ first:
       topic: Foxes and rabbits,
       intent: watch two populations rise and fall in cycles over time,
       variables: [birth rate, predation rate, death rate],
-      edit: { select: button, say: Make this button green with white text },
+      edit: { select: "#start", say: Make this button green with white text },
     }
   - {
       kind: learning,
@@ -54,7 +54,7 @@ first:
       kind: learning,
       topic: Bubble sort,
       intent: "follow a sorting algorithm step by step on a short list, counting comparisons and swaps",
-      edit: { select: button, say: Give this button a tooltip that says what it does },
+      edit: { select: "#next", say: Give this button a tooltip that says what it does },
     }
   - {
       kind: diagram,
@@ -72,7 +72,7 @@ first:
       kind: game,
       topic: Comparing fractions,
       intent: "pick the larger of two fractions, round after round, with an explanation after each answer",
-      edit: { select: button, say: Give this button fully rounded corners },
+      edit: { select: "#hint", say: Give this button fully rounded corners },
     }
   - {
       kind: game,
@@ -91,7 +91,7 @@ first:
       topic: The inner planets,
       intent: watch four planets orbit the Sun at their own distances and periods,
       variables: [speed],
-      edit: { select: p, say: Set this paragraph in italics },
+      edit: { select: "#view-note", say: Set this paragraph in italics },
     }
   - {
       kind: code,
@@ -103,7 +103,7 @@ first:
       kind: code,
       topic: Reversing a string,
       intent: "write a JavaScript function that reverses the characters of a string, and pass the tests",
-      edit: { select: button, say: Make this button's label bold and upper case },
+      edit: { select: "#run", say: Make this button's label bold and upper case },
     }
 near:
   - {

@@ -64,7 +64,7 @@ export interface MakeResult {
   next?: string;
 }
 
-const MIN_SIMILARITY = 0.25;
+const MIN_SIMILARITY = 0.35;
 
 const extensionOf = ({ kind }: Brief): string => (kind === "slide" ? ".json" : ".html");
 

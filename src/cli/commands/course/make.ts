@@ -32,7 +32,7 @@ export function makeCommand(course: Command): void {
     .option("--best-of <n>", "drafts, of which the reward picks one (default: 1)", integer)
     .addOption(new Option("--repair [rounds]", "send the measured faults back").preset("2").argParser(integer))
     .option("--scaffolds <index>", 'edit the nearest page of an index, or of "starter"')
-    .option("--min-similarity <share>", "below it, a page is written from scratch (default: 0.25)", amount)
+    .option("--min-similarity <share>", "below it, a page is written from scratch (default: 0.35)", amount)
     .option(
       "--prompts <dir>",
       "a checkout of CogEvol-4B or OpenMAIC; give it twice for both",
