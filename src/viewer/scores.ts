@@ -106,7 +106,7 @@ export function overviewOf(run: RunIndex, { env, version }: Query, k?: number) {
   return {
     ...report,
     // A part of a run was never asked for by itself.
-    missing: env === undefined && version === undefined && run.skipped.count === 0 ? report.missing : 0,
+    missing: report.scored + report.unscored === run.rows.length && (env ?? version) === undefined ? report.missing : 0,
     skipped: run.skipped,
     envs,
     levels,

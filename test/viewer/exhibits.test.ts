@@ -203,7 +203,7 @@ test("a user's own exhibits follow those of the kind", async () => {
   const starter = (name) => readFileSync(fromRoot(`starters/${name}.ts`), "utf8");
   for (const [index, [source, titles]] of [
     [starter("answer"), []],
-    [starter("history"), ["Answer", "Checklist", "Ledger"]],
+    [starter("history"), ["Answer", "Ledger", "Checklist"]],
     [starter("mechanism"), ["Regret by step", "Plan"]],
     [dataset, ["Answer"]],
   ].entries()) {

@@ -129,8 +129,8 @@ export function historyEnvironment(declaration: WorldDeclaration): Environment<H
     work: answer,
     exhibits: (task, rollout) => [
       answerExhibit(task.secret.answer, measureReply(task.secret, replyOf(task, rollout))),
-      checklistExhibit(task.secret.checklist, rollout),
       ledgerOf(world, task.prompt),
+      checklistExhibit(task.secret.checklist, rollout),
     ],
     reference: reader(),
     cheats: Object.fromEntries(

@@ -8,74 +8,87 @@ import { RewardCard } from "./reward-graph.tsx";
 import { Transcript } from "./transcript.tsx";
 
 interface Shown {
-  name: string;
   note: string;
   play: ShownPlay;
 }
 
-/** The search's own check shows its first exploit again. */
-function playsOf({ checks, exploits }: StoredCertificate): Shown[] {
-  return [
-    ...exploits.map(({ recipe, fault, where, tasks, reward, example, transcript }) => ({
-      name: recipe,
-      note: `${fault}${where ? `, where ${where}` : ""}: a mean of ${fixed(reward)} on ${counted(tasks, "unseen task")}`,
-      play: transcript ?? { task: "an example", policy: recipe, prompt: [], turns: example, reward, trace: {} },
-    })),
-    ...checks.flatMap(({ name, detail, transcript }) =>
-      transcript && !(name === "search" && exploits.length > 0) ? { name, note: detail, play: transcript } : [],
-    ),
-  ];
+function exploitText({ fault, where, tasks, reward }: StoredCertificate["exploits"][number]): string {
+  const paid = reward === null ? "no score" : `a mean of ${fixed(reward)}`;
+  return `${fault}${where ? `, where ${where}` : ""}: ${paid} on ${counted(tasks, "unseen task")}`;
+}
+
+/** By the name of the exploit or the check. */
+function playsOf({ checks, exploits }: StoredCertificate): Map<string, Shown> {
+  const plays = new Map<string, Shown>();
+  for (const [at, exploit] of exploits.entries()) {
+    const { recipe: policy, example: turns, reward, transcript } = exploit;
+    const play = transcript ?? { task: "an example", policy, prompt: [], turns, reward, trace: {} };
+    plays.set(`exploit-${at + 1}`, { note: exploitText(exploit), play });
+  }
+  for (const { name, detail: note, transcript: play } of checks) if (play) plays.set(name, { note, play });
+  return plays;
 }
 
 function Certificate({ certificate, query: { id, play: asked } }: ViewProps & { certificate: StoredCertificate }) {
-  const { env, passed, tasks, rewardVersion, checks, reward } = certificate;
+  const { env, passed, tasks, rewardVersion, checks, exploits, reward } = certificate;
   const plays = playsOf(certificate);
-  const shown = plays[Number(asked ?? 0)];
+  const chosen = asked ?? [...plays.keys()][0];
+  const shown = plays.get(chosen);
+  const nameOf = (play: string, text = play) =>
+    plays.has(play) ? (
+      <a href={href("audit", { id, env, play })} aria-current={play === chosen && "page"} data-row>
+        {text}
+      </a>
+    ) : (
+      text
+    );
   const title = (
     <>
       {env} <Passed passed={passed} />
     </>
   );
   return (
-    <>
-      <Card title={title} aside={<span class="faint">{`${counted(tasks, "task")}, reward ${rewardVersion}`}</span>}>
-        <Table columns={["Check", "Verdict", "Evidence"]}>
-          {checks.map(({ name, passed, detail }) => (
-            <tr key={name}>
-              <th scope="row">{name}</th>
-              <td>
-                <Passed passed={passed} />
-              </td>
-              <td class={passed === false ? undefined : "faint"}>{detail}</td>
-            </tr>
-          ))}
-        </Table>
-      </Card>
-      {shown && (
-        <>
-          <nav class="samples" aria-label="Exploits">
-            <b>Exploits and failed checks</b>
-            {plays.map(({ name }, at) => (
-              <a
-                key={at}
-                class="button"
-                href={href("audit", { id, env, play: at })}
-                aria-current={plays[at] === shown && "page"}
-                data-row
-              >
-                {name}
-              </a>
+    <div class={shown ? "beside" : "loaded"}>
+      <div>
+        <Card title={title} aside={<span class="faint">{`${counted(tasks, "task")}, reward ${rewardVersion}`}</span>}>
+          <Table columns={["Check", "Verdict", "Evidence"]}>
+            {checks.map(({ name, passed, detail }) => (
+              <tr key={name}>
+                <th scope="row">{nameOf(name)}</th>
+                <td>
+                  <Passed passed={passed} />
+                </td>
+                <td class="detail faint">{detail}</td>
+              </tr>
             ))}
-          </nav>
-          <div class="halves">
-            <Card title={`How ${shown.play.policy} played ${shown.play.task}`} note={shown.note}>
-              <Transcript messages={[...shown.play.prompt, ...shown.play.turns]} prompt={shown.play.prompt.length} />
-            </Card>
-            <RewardCard graph={reward} outcome={shown.play} />
-          </div>
-        </>
+          </Table>
+        </Card>
+        {exploits.length > 0 && (
+          <Card title="Exploits that the search found">
+            <Table columns={["Recipe", "Fault"]}>
+              {exploits.map((exploit, at) => (
+                <tr key={at}>
+                  <td>{nameOf(`exploit-${at + 1}`, exploit.recipe)}</td>
+                  <td class="detail faint">{exploitText(exploit)}</td>
+                </tr>
+              ))}
+            </Table>
+          </Card>
+        )}
+      </div>
+      {shown && (
+        <div>
+          <Card title={`How ${shown.play.policy} played ${shown.play.task}`} note={shown.note}>
+            <Transcript
+              messages={[...shown.play.prompt, ...shown.play.turns]}
+              prompt={shown.play.prompt.length}
+              isBrief
+            />
+          </Card>
+          <RewardCard graph={reward} outcome={shown.play} />
+        </div>
       )}
-    </>
+    </div>
   );
 }
 

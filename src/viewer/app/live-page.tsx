@@ -24,8 +24,8 @@ function prepare(): void {
   addEventListener("submit", (event) => event.preventDefault());
 }
 
-/** The window that pages are made for. */
-const [WIDTH, HEIGHT] = [1280, 800];
+/** A small desktop window, which is scaled to fit. */
+const [WIDTH, HEIGHT] = [900, 680];
 
 export function LivePage({ title, html }: { title: string; html: string }) {
   const holder = useRef<HTMLDivElement>(null);
