@@ -1,5 +1,6 @@
 """Answers one JSON line on stdin with one on stdout, until stdin closes."""
 
+import gc
 import json
 import os
 import queue
@@ -34,6 +35,8 @@ def main() -> None:
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=listen, args=(requests,), daemon=True).start()
 
+    # The first call imports the libraries, which takes a third longer if their objects are searched for garbage.
+    gc.disable()
     from .learner import Learner
 
     learner = Learner()
@@ -44,6 +47,7 @@ def main() -> None:
         except Exception as error:
             reply = json.dumps(describe(error))
         print(reply, file=replies, flush=True)
+        gc.enable()
 
 
 main()
