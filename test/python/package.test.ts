@@ -2,8 +2,9 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
+import { cachePath } from "../support/model-server/cache.mjs";
 import { runToEnd } from "../support/programs.mjs";
-import { CLI, fromRoot } from "../support/tools.ts";
+import { CLI, cleanEnv, fromRoot } from "../support/tools.ts";
 import { mainPython, verlPython } from "./environments.mjs";
 
 // With the time to install an environment.
@@ -13,11 +14,12 @@ const scratch = mkdtempSync(join(tmpdir(), "gymsmith-python-"));
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
 const env = {
-  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("GYMSMITH_"))),
+  ...Object.fromEntries(Object.entries(cleanEnv).filter(([name]) => !name.startsWith("GYMSMITH_"))),
   GYMSMITH_COMMAND: [process.execPath, CLI].map((part) => `'${part}'`).join(" "),
   HF_HOME: join(scratch, "hub"),
   HF_HUB_OFFLINE: "1",
   HF_HUB_DISABLE_TELEMETRY: "1",
+  PYTEST_DISABLE_PLUGIN_AUTOLOAD: "1",
   RAY_USAGE_STATS_ENABLED: "0",
   WANDB_MODE: "disabled",
   OMP_NUM_THREADS: "1",
@@ -60,7 +62,7 @@ test("Ruff finds nothing in any Python, nor strict mypy in the package or the le
   expect(await output(mainPython, "ruff", ["check", ...ruff, ...files])).toContain("All checks passed");
   await output(mainPython, "ruff", ["format", "--diff", ...ruff, ...files]);
   for (const folder of ["python", "learner"])
-    expect(await output(mainPython, "mypy", ["--cache-dir", join(scratch, "mypy")], folder)).toContain("Success");
+    expect(await output(mainPython, "mypy", ["--cache-dir", cachePath(`mypy/${folder}`)], folder)).toContain("Success");
 });
 
 test("the package installs by its path", { timeout: TIMEOUT_MS }, async () => {

@@ -28,8 +28,10 @@ export async function until(condition) {
   while (!condition()) await sleep(10);
 }
 
-/** No test may pick up a key or a server of whoever runs it. */
-const cleanEnv = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(OPENAI|ANTHROPIC)_/.test(name)));
+/** No test may pick up a key or a server of whoever runs it. Extra certificates slow every start of Node. */
+export const cleanEnv = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^(OPENAI_|ANTHROPIC_|NODE_EXTRA_CA_CERTS$)/.test(name)),
+);
 
 /** A folder that lasts for one test, and the built program run inside it. */
 export function workspace() {

@@ -8,6 +8,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 // A process id can be reused, so a lock whose owner looks alive is still not trusted for ever.
 const LOCK_LIFETIME_MS = 10 * 60_000;
 
+export const cachePath = (name) =>
+  resolve(process.env.XDG_CACHE_HOME || resolve(homedir(), ".cache"), "gymsmith", name);
+
 /**
  * Returns the cache folder `name`, calling `fill(path)` to create it the first time.
  *
@@ -15,7 +18,7 @@ const LOCK_LIFETIME_MS = 10 * 60_000;
  * environment, which cannot be moved. The lock only spares parallel test files from repeating the work.
  */
 export async function cachedFolder(name, fill) {
-  const target = resolve(process.env.XDG_CACHE_HOME || resolve(homedir(), ".cache"), "gymsmith", name);
+  const target = cachePath(name);
   const lock = `${target}.lock`;
   const draft = `${target}.${randomUUID()}.${process.pid}`;
   await mkdir(dirname(target), { recursive: true });
