@@ -58,8 +58,9 @@ beforeAll(async () => {
 afterAll(() => rmSync(home, { recursive: true, force: true }));
 
 test("a git URL and a tarball give the same files, with all that the commands and the manual name", async () => {
-  // It fails on any difference, so what the other tests show holds for both.
-  await run("git", ["diff", "--no-index", "--stat", "node_modules/.from-git", installed]);
+  // Byte for byte, so what the other tests show holds for both.
+  const comparing = ["diff", "--no-index", "--name-status", "node_modules/.from-git", installed];
+  expect(await run("git", comparing).catch(({ stdout, stderr }) => stdout + stderr)).toBe("");
   const files = readdirSync(installed, { recursive: true });
   const tracked = await run("git", ["--git-dir", repository, "ls-tree", "-r", "-z", "--name-only", "HEAD"]);
   const needed = tracked
