@@ -4,7 +4,7 @@ import { InputError } from "../../core/errors.ts";
 import { FORMAT } from "../../core/task.ts";
 import { print, printJson, table } from "../terminal.ts";
 
-function valuesOf(spec: OptionSpec): string {
+export function valuesOf(spec: OptionSpec): string {
   if ("choices" in spec) return spec.choices.join(spec.type === "choice" ? " | " : ", ");
   if (spec.type === "integer") return `${spec.min} to ${spec.max}`;
   return spec.type === "boolean" ? "true | false" : spec.type.toUpperCase();
