@@ -22,7 +22,8 @@ interface IndexedTask {
 }
 
 const [MESSAGES, PROMPT] = [',"messages":[', ',"prompt":['].map((text) => Buffer.from(text));
-const NO_TOOLS: string[] = [];
+/** Only a comparison of the use of tools needs these, and the viewer makes none. */
+const [offered, called]: string[][] = [[], []];
 const FAULTS_KEPT = 5;
 
 /** The fields before `key`. We write the texts last, and not to parse them is what makes a large run open fast. */
@@ -110,9 +111,21 @@ export class RunIndex {
     if (!task) throw new InputError(`${this.rolloutFile.placeOf(span)}: the run has no task ${quote(rollout.task)}`);
     const { sample, reward, ending, trace, notes, usage, judgeUsage, rewardVersion, step } = rollout;
     const error = rollout.status === "unscored" ? rollout.error : undefined;
-    const row: IndexedRow = {
-      ...{ task: task.head, sample, reward, ending, trace, notes, usage, judgeUsage, rewardVersion, step, error, span },
-      called: NO_TOOLS,
+    const { head } = task;
+    const row = {
+      task: head,
+      sample,
+      reward,
+      ending,
+      trace,
+      notes,
+      usage,
+      judgeUsage,
+      rewardVersion,
+      step,
+      error,
+      span,
+      called,
     };
     const retried = task.rows.get(sample);
     if (retried) Object.assign(retried, row);
@@ -137,7 +150,7 @@ export class RunIndex {
       const rewardVersion = version ?? entryOf(newest, task.env, () => this.versionOf(task.env));
       const isMixed = version !== undefined || (this.versions.get(task.env)?.size ?? 0) > 1;
       const results = isMixed ? new Map([...rows].filter(([, row]) => row.rewardVersion === rewardVersion)) : rows;
-      if (!isMixed || results.size > 0) groups.set(id, { task, offered: NO_TOOLS, rewardVersion, results });
+      if (!isMixed || results.size > 0) groups.set(id, { task, offered, rewardVersion, results });
     }
     return { folder: this.source.id, manifest: this.manifest, groups };
   }

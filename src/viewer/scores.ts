@@ -1,6 +1,6 @@
 /** What the viewer shows of a run's rewards. The figures are those of `report`. */
 
-import { entryOf, mapValues, mean } from "../core/lists.ts";
+import { entryOf, mapValues, mean, sum } from "../core/lists.ts";
 import { compareRuns } from "../rollout/report/comparison.ts";
 import { reportOn } from "../rollout/report/report.ts";
 import { type Group, rewardsOf } from "../rollout/report/results.ts";
@@ -20,10 +20,10 @@ const MOST_VALUES = 50;
 
 function scoreOf(groups: readonly Group[]): Score {
   const rewards = groups.map(rewardsOf).filter(({ length }) => length > 0);
-  const all = rewards.flat();
-  return all.length === 0
+  const scored = sum(rewards.map(({ length }) => length));
+  return scored === 0
     ? { scored: 0, mean: null, interval: null }
-    : { scored: all.length, mean: mean(all), interval: meanInterval(rewards) };
+    : { scored, mean: sum(rewards.map(sum)) / scored, interval: meanInterval(rewards) };
 }
 
 function split(groups: readonly Group[], keyOf: (group: Group) => string | undefined): Record<string, Group[]> {

@@ -110,8 +110,17 @@ test("a page runs live, and reaches neither the viewer nor a server, when served
   onTestFinished(() => void [server.close(), datagrams.close()]);
   const host = `127.0.0.1:${server.address().port}`;
   const peer = `new RTCPeerConnection({ iceServers: [{ urls: 'stun:127.0.0.1:${datagrams.address().port}' }], iceCandidatePoolSize: 1 })`;
+  const inner = `<iframe srcdoc="<script>${peer}</script>"></iframe>`;
   const html = `<link rel="preconnect" href="http://${host}"><img src="http://${host}/">
-    <iframe srcdoc="<script>${peer}</script>"></iframe>
+    ${inner}<div><template shadowrootmode="closed">${inner}</template></div><p id="host"></p>
+    <script>
+      const inner = ${JSON.stringify(inner).replaceAll("<", "\\u003c")};
+      document.getElementById("host").attachShadow({ mode: "closed" }).innerHTML = inner;
+      for (const part of ["<div><template shadowroot", "mode='closed'>" + inner + "</template></div>"]) document.write(part);
+      const worker = new Worker(URL.createObjectURL(new Blob(["postMessage(eval('6 * 7'))"])));
+      worker.onmessage = ({ data }) => document.body.insertAdjacentHTML("beforeend", "<p>Worked out " + data);
+    </script>
+    <button onclick="location = 'javascript:inner'">Replace</button>
     <button onclick="attempt()">Try</button><a href="#end">Down</a>
     <button onclick="location = 'http://${host}/'">Leave</button>
     <script>async function attempt() {
@@ -131,9 +140,11 @@ test("a page runs live, and reaches neither the viewer nor a server, when served
   for (const base of [`${(await viewerOn(path("run"), { env })).url}/`, pathToFileURL(path("report.html"))]) {
     const { page, see } = await open(`${base}#/rollout?id=run&task=${tasks[0].id}&sample=0`);
     const frame = page.frameLocator("iframe");
-    await frame.getByRole("link", { name: "Down" }).click();
+    await frame.getByText("Worked out 42").waitFor();
+    for (const name of ["Down", "Replace"]) await frame.getByText(name).click();
     await frame.getByRole("button", { name: "Try" }).click();
     await frame.getByText("8 refused").waitFor();
+    expect(page.frames()).toHaveLength(2);
     const refused = page.waitForEvent("console", (message) => /Framing .* violates/.test(message.text()));
     await frame.getByRole("button", { name: "Leave" }).click();
     await refused;

@@ -1,7 +1,7 @@
 import { lookup } from "../../core/lists.ts";
 import { addUsage, noUsage, type Usage } from "../../core/messages.ts";
 import { compareRuns, compareVariants, type Paired, type Variants } from "./comparison.ts";
-import { type Results, rewardsOf } from "./results.ts";
+import { type Result, type Results, rewardsOf } from "./results.ts";
 import { type Cause, causesOf, countsOf, type Summary, summarise, summariseBy } from "./summary.ts";
 
 export interface Report extends Summary {
@@ -25,7 +25,8 @@ export interface Report extends Summary {
 
 export function reportOn({ folder, manifest, groups: byId }: Results, wantedK: number | undefined): Report {
   const groups = [...byId.values()];
-  const results = groups.flatMap((group) => [...group.results.values()]);
+  const results: Result[] = [];
+  for (const group of groups) for (const result of group.results.values()) results.push(result);
   const k = wantedK ?? groups.reduce((most, group) => Math.max(most, rewardsOf(group).length), 1);
   const judgeTokens = noUsage();
   for (const { judgeUsage } of results) addUsage(judgeTokens, judgeUsage);
@@ -41,7 +42,7 @@ export function reportOn({ folder, manifest, groups: byId }: Results, wantedK: n
       : Math.max(0, (manifest.responses?.count ?? groups.length * manifest.samples) - results.length),
     rewardVersions: Object.fromEntries(groups.map(({ task, rewardVersion }) => [task.env, rewardVersion])),
     endings: countsOf(results.map(({ ending }) => ending)),
-    errors: countsOf(results.flatMap(({ error }) => error ?? [])),
+    errors: countsOf(results.map(({ error }) => error).filter((error) => error !== undefined)),
     causes: causesOf(groups),
     judgeTokens,
     by: {

@@ -32,7 +32,9 @@ export interface Results {
 }
 
 export function rewardsOf({ results }: Group): number[] {
-  return [...results.values()].flatMap(({ reward }) => reward ?? []);
+  const rewards: number[] = [];
+  for (const { reward } of results.values()) if (reward !== null) rewards.push(reward);
+  return rewards;
 }
 
 export async function readResults(folder: string, signal?: AbortSignal): Promise<Results> {

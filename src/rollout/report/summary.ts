@@ -38,23 +38,34 @@ export interface Cause {
 
 const meanIfAny = (values: number[]): number | null => (values.length > 0 ? mean(values) : null);
 
+/** A report runs this over every rollout once for each grouping, hence the plain loops. */
 export function summarise(groups: readonly Group[], k: number): Summary {
-  const results = groups.flatMap((group) => [...group.results.values()]);
-  const scored = results.filter(({ reward }) => reward !== null);
   const rewards = groups.map(rewardsOf).filter((group) => group.length > 0);
+  const counts = { scored: 0, unscored: 0, truncated: 0 };
   const tokens = noUsage();
-  const trace = new Map<string, number[]>();
-  for (const result of results) {
-    addUsage(tokens, result.usage);
-    for (const [name, value] of Object.entries(result.trace))
-      if (typeof value === "number") entryOf(trace, name, () => []).push(value);
+  const trace = new Map<string, { total: number; count: number }>();
+  const noTally = () => ({ total: 0, count: 0 });
+  let total = 0;
+  for (const { results } of groups) {
+    for (const result of results.values()) {
+      addUsage(tokens, result.usage);
+      for (const name in result.trace) {
+        const value = result.trace[name];
+        if (typeof value !== "number") continue;
+        const tally = entryOf(trace, name, noTally);
+        tally.total += value;
+        tally.count++;
+      }
+      total += result.reward ?? 0;
+      if (result.reward === null) counts.unscored++;
+      else counts.scored++;
+      if (result.reward !== null && LIMITS.includes(result.ending as Limit)) counts.truncated++;
+    }
   }
   return {
     tasks: groups.length,
-    scored: scored.length,
-    unscored: results.length - scored.length,
-    truncated: scored.filter(({ ending }) => LIMITS.includes(ending as Limit)).length,
-    mean: meanIfAny(rewards.flat()),
+    ...counts,
+    mean: counts.scored > 0 ? total / counts.scored : null,
     interval: rewards.length > 0 ? meanInterval(rewards) : null,
     k,
     avgAtK: meanIfAny(rewards.map(mean)),
@@ -65,7 +76,7 @@ export function summarise(groups: readonly Group[], k: number): Summary {
     ),
     flatGroups: meanIfAny(rewards.filter(({ length }) => length > 1).map((group) => Number(isFlat(group)))),
     tokens,
-    trace: Object.fromEntries([...trace].map(([name, values]) => [name, mean(values)])),
+    trace: Object.fromEntries([...trace].map(([name, tally]) => [name, tally.total / tally.count])),
   };
 }
 
@@ -91,12 +102,13 @@ export function causesOf(groups: readonly Group[]): Cause[] {
   for (const { task, results } of groups) {
     for (const [sample, { reward, notes, ending }] of results) {
       if (reward === null || isFullReward(reward)) continue;
-      for (const [node, note] of Object.entries(notes)) {
+      for (const node in notes) {
+        const note = notes[node];
         if (note.cause === undefined) continue;
         // A reply that was cut off has no answer, but that is no fault of its format.
         const cause = ending === "token-limit" || ending === "context-limit" ? ending : note.cause;
         const example = { task: task.id, sample, reward, reason: note.reason };
-        const entry = entryOf(causes, JSON.stringify([node, cause]), () => ({ node, cause, count: 0, example }));
+        const entry = entryOf(causes, `${node}\0${cause}`, () => ({ node, cause, count: 0, example }));
         entry.count++;
         if (reward < entry.example.reward) entry.example = example;
       }
