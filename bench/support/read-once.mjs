@@ -1,7 +1,8 @@
-// Reads a JSON Lines file in the plain way, and keeps nothing: node read-once.mjs FILE bytes|parsed
+// Reads a JSON Lines file, and neither checks nor keeps anything: node read-once.mjs FILE bytes|parsed
+// Our reader of lines is the baseline, since it is faster than node:readline.
 import { createReadStream } from "node:fs";
-import { createInterface } from "node:readline";
+import { readLines } from "../../dist/core/jsonl.js";
 
-const input = createReadStream(process.argv[2], { highWaterMark: 2 ** 20 });
-if (process.argv[3] === "bytes") input.resume();
-else createInterface({ input }).on("line", (line) => JSON.parse(line));
+const [path, how] = process.argv.slice(2);
+if (how === "bytes") createReadStream(path, { highWaterMark: 2 ** 20 }).resume();
+else for await (const { bytes } of readLines(path)) JSON.parse(bytes.toString());

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { messageSchema, parseStored, traceSchema } from "../core/formats.ts";
+import { readJsonLines } from "../core/jsonl.ts";
 import { graphSchema } from "../reward/graph.ts";
-import { readWholeLines } from "../rollout/stored-run.ts";
 
 const transcript = z
   .object({
@@ -41,6 +41,6 @@ export type StoredCertificate = z.infer<typeof certificateSchema>;
 /** What `audit --certificate` writes, and `audit --json` prints. */
 export async function readCertificates(path: string): Promise<StoredCertificate[]> {
   const certificates: StoredCertificate[] = [];
-  for await (const entry of readWholeLines(path)) certificates.push(parseStored(entry, certificateSchema));
+  for await (const entry of readJsonLines(path)) certificates.push(parseStored(entry, certificateSchema));
   return certificates;
 }

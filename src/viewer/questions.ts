@@ -3,8 +3,8 @@
 import { z } from "zod";
 import { assistantSchema } from "../core/formats.ts";
 import { tryJson } from "../core/json.ts";
-import type { RewardGraph } from "../core/reward.ts";
 import { parseAt } from "../core/schema.ts";
+import { graphSchema } from "../reward/graph.ts";
 import { compareVariants } from "../rollout/report/comparison.ts";
 import { FILES, readManifest } from "../rollout/stored-run.ts";
 import { readCertificates } from "./certificates.ts";
@@ -107,8 +107,9 @@ export function questionsOn(library: Library, stage: Stage, k?: number) {
     async play({ id = "", task = "", turns = "[]", end }: Query) {
       const tasks = await library.tasks(id);
       const taken = parseAt("the turns", z.array(assistantSchema), tryJson(turns));
-      // Playing checks the graph.
-      return stage.play(tasks.task(task), taken, end !== undefined, tasks.reward as RewardGraph | undefined);
+      // Text would be taken for the path of a file.
+      const reward = parseAt(`${id}: the reward of the run`, graphSchema.optional(), tasks.reward);
+      return stage.play(tasks.task(task), taken, end !== undefined, reward);
     },
   };
 }

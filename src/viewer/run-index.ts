@@ -1,11 +1,11 @@
 /** A run without its texts, and where each text lies. It catches up with a run that is being written. */
 
 import { InputError, messageOf, quote } from "../core/errors.ts";
-import { parseRollout, parseTask } from "../core/formats.ts";
+import { endingSchema, parseRollout, parseTask } from "../core/formats.ts";
 import { isJsonObject, tryJson } from "../core/json.ts";
 import { entryOf, lookup } from "../core/lists.ts";
 import type { Rollout } from "../core/rollout.ts";
-import type { Task } from "../core/task.ts";
+import { FORMAT, type Task } from "../core/task.ts";
 import type { Group, Result, Results } from "../rollout/report/results.ts";
 import { FILES, type Manifest, readManifest } from "../rollout/stored-run.ts";
 import type { Row, TaskHead } from "./listing.ts";
@@ -24,6 +24,7 @@ interface IndexedTask {
 const [MESSAGES, PROMPT] = [',"messages":[', ',"prompt":['].map((text) => Buffer.from(text));
 /** Only a comparison of the use of tools needs these, and the viewer makes none. */
 const [offered, called]: string[][] = [[], []];
+const ENDINGS = new Set<unknown>(endingSchema.options);
 const FAULTS_KEPT = 5;
 
 /** The fields before `key`. We write the texts last, and not to parse them is what makes a large run open fast. */
@@ -31,6 +32,35 @@ function fieldsBefore(key: Buffer, bytes: Buffer): Record<string, unknown> | und
   const at = bytes.indexOf(key);
   const fields = at < 0 ? undefined : tryJson(`${bytes.toString("utf8", 0, at)}}`);
   return isJsonObject(fields) ? fields : undefined;
+}
+
+const isText = (value: unknown): boolean => typeof value === "string";
+const isCount = (value: unknown): boolean => Number.isInteger(value) && (value as number) >= 0;
+const isUsage = (value: unknown): boolean =>
+  isJsonObject(value) && isCount(value.inputTokens) && isCount(value.outputTokens);
+const isNote = (value: unknown): boolean => isJsonObject(value) && Object.values(value).every(isText);
+
+/** A scored rollout as we write it. The schema, which takes longer than the reading, gets all other lines. */
+function isUsual(fields: object): fields is Rollout {
+  const { format, task, sample, status, reward, ending, rewardVersion, trace, notes, usage, judgeUsage, step } =
+    fields as Record<string, unknown>;
+  return (
+    format === FORMAT &&
+    status === "scored" &&
+    ENDINGS.has(ending) &&
+    typeof reward === "number" &&
+    reward >= 0 &&
+    reward <= 1 &&
+    isText(task) &&
+    isText(rewardVersion) &&
+    isCount(sample) &&
+    isCount(step ?? 0) &&
+    isUsage(usage) &&
+    isUsage(judgeUsage ?? usage) &&
+    isJsonObject(trace) &&
+    isJsonObject(notes) &&
+    Object.values(notes).every(isNote)
+  );
 }
 
 export function headOf({ id, env, envVersion, format, seed, index, level, split, options, tags }: Task): TaskHead {
@@ -99,9 +129,8 @@ export class RunIndex {
   #addRollout(bytes: Buffer, span: Span): void {
     // A line that ends so has no field after its messages, and has not been cut off.
     const fields = bytes.toString("latin1", bytes.length - 3) === "}]}" ? fieldsBefore(MESSAGES, bytes) : undefined;
-    const rollout = fields?.usage
-      ? parseRollout({ place: this.rolloutFile.placeOf(span), value: Object.assign(fields, { messages: [] }) })
-      : { ...parseRollout(this.rolloutFile.entry(span, bytes)), messages: [] };
+    const rollout =
+      fields && isUsual(fields) ? fields : { ...parseRollout(this.rolloutFile.entry(span, bytes)), messages: [] };
     if (this.tasks.has(rollout.task) && this.#early.length === 0) this.#place(rollout, span);
     else this.#early.push([rollout, span]);
   }

@@ -43,8 +43,8 @@ async function typeOfFile(path: string): Promise<SourceType | undefined> {
     return undefined;
   }
   const has = (key: string): boolean => new RegExp(`"${key}"\\s*:`).test(start);
-  if (has("env") && has("passed") && has("checks")) return "audit";
-  return has("envVersion") && has("prompt") && !has("rewardVersion") ? "tasks" : undefined;
+  if (has("rewardVersion")) return has("passed") && has("checks") ? "audit" : undefined;
+  return has("envVersion") && has("prompt") ? "tasks" : undefined;
 }
 
 function entriesOf(folder: string): Dirent[] {

@@ -1,6 +1,5 @@
 /** All that needs an environment: exhibits, and play. A task from someone else never chooses what runs unconfined. */
 
-import { play } from "../actions/play.ts";
 import type { ScoringOptions } from "../actions/workbench.ts";
 import type { Environment } from "../core/environment.ts";
 import { InputError, quote } from "../core/errors.ts";
@@ -50,6 +49,7 @@ export class Stage {
   /** The episode is played from its start each time, so the server keeps none. */
   async play(task: Task, turns: readonly AssistantMessage[], mustEnd: boolean, reward?: RewardGraph) {
     const env = await this.#environmentOf(task);
+    const { play } = await import("../actions/play.ts");
     let taken = 0;
     const next = () => turns[taken++];
     const { messages, rollout, graph } = await play({ reward, ...this.options, env, tasks: [task], next, mustEnd });

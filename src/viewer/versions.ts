@@ -6,7 +6,6 @@ import { historiesIn, JOURNAL, RewardHistory } from "../actions/reward-history.t
 import { entryOf, lookup } from "../core/lists.ts";
 import type { RewardGraph } from "../core/reward.ts";
 import { parseAt } from "../core/schema.ts";
-import { diffGraphs } from "../evolve/edits.ts";
 import { graphSchema } from "../reward/graph.ts";
 import type { RunIndex } from "./run-index.ts";
 import { fileIn } from "./shelf.ts";
@@ -36,7 +35,9 @@ export function journalsOf(run: string): string[] {
 }
 
 async function readHistories(run: string) {
-  const histories = journalsOf(run).length > 0 ? await RewardHistory.allOf(run) : [];
+  if (journalsOf(run).length === 0) return [];
+  const { diffGraphs } = await import("../evolve/edits.ts");
+  const histories = await RewardHistory.allOf(run);
   return histories.map(({ folder, events }) => {
     const graphs = events.map(({ graph }): RewardGraph => parseAt(folder, graphSchema, graph));
     return {

@@ -4,6 +4,7 @@ import { createServer, request } from "node:http";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { loadEnvironments, report, run, view } from "../../src/index.ts";
+import { readManifest } from "../../src/rollout/stored-run.ts";
 import { Tail } from "../../src/viewer/tail.ts";
 import { only, rightFor, sums, tasksOf } from "../evolve/support.ts";
 import { jsonLines, readLines, workspace } from "../support/tools.ts";
@@ -166,8 +167,11 @@ test("it answers only its own page, and only from the paths that it was given", 
   for (const id of ["../private", path("private"), "linked", "run/../../private"])
     await expect(ask("overview", { id })).rejects.toThrow("among the paths that were given");
   expect(JSON.stringify(await ask("play", { id: "run", task: task.id }))).not.toContain(`${task.secret.answer}`);
+  const reward = write("notes.txt", "a password\n");
+  write("given/run/run.json", JSON.stringify({ ...(await readManifest(path("private"))), reward }));
+  await expect(ask("play", { id: "run", task: task.id })).rejects.toThrow("the reward of the run: expected object");
   rmSync(path("given/run/rollouts.jsonl"));
-  symlinkSync(write("notes.txt", "a password\n"), path("given/run/rollouts.jsonl"));
+  symlinkSync(path("notes.txt"), path("given/run/rollouts.jsonl"));
   await expect(ask("overview", { id: "run" })).rejects.toThrow("is no plain file inside");
 
   const statusOf = async (path, headers, method = "POST") =>

@@ -98,7 +98,7 @@ export function Audit({ query }: ViewProps) {
     <Loaded asked={useAnswer("audit", { id })}>
       {(certificates) => {
         const chosen = certificates.find((each) => (env ? each.env === env : !each.passed)) ?? certificates[0];
-        if (!chosen) return <Empty>The file holds no whole certificate yet.</Empty>;
+        if (!chosen) return <Empty>The file holds no certificate.</Empty>;
         return (
           <>
             {certificates.length > 1 && (
