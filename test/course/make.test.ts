@@ -160,7 +160,7 @@ test("scaffolds: a near page is edited, and a far or broken one is written from 
   const options = { scaffolds: path("index.db") };
   const near = { kind: "learning", topic: "Spring periods" };
   const model = replying(
-    "@@ MODIFY body\n<<<<\nPendulums\n====\nSpring\n>>>>\n@@ END",
+    "@@ MODIFY body\n-Pendulums\n+Spring\n@@ END",
     '@@ REPLACE body\n<body><h2>Spring periods</h2><button id="go">Next</button><p id="out">At rest</p>\n@@ END',
   );
   const edited = await make(near, model, options);

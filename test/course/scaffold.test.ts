@@ -22,7 +22,7 @@ const PAGE = `<!doctype html>
 
 const partsOf = (pieces) => Object.fromEntries(pieces.flatMap(({ name, text }) => (name ? [[name, text]] : [])));
 const decide = (reply, page = PAGE) => applyDecisions(splitPage(page), readDecisions(`${reply}\n@@ END`));
-const pair = (old, next) => `<<<<\n${old}\n====\n${next}\n>>>>`;
+const pair = (old, next) => `-${old.replaceAll("\n", "\n-")}\n+${next}`;
 
 describe("splitting", () => {
   test("gives config, styles, body and single functions, inside a wrapper too", () => {
@@ -85,7 +85,7 @@ describe("splitting", () => {
 describe("decisions", () => {
   test("change only their parts, and $ is no pattern", () => {
     const { pieces, refused } = decide(
-      `@@ MODIFY body\n${pair("one more", "$& $1")}\n<<<<\n<p>one</p>\n====\n>>>>\n@@ REPLACE add\nfunction add() {}\n@@ KEEP styles`,
+      `@@ MODIFY body\n${pair("one more", "$& $1")}\n-<p>one</p>\n+\n@@ REPLACE add\nfunction add() {}\n@@ KEEP styles`,
     );
     expect([...refused]).toEqual([]);
     expect(joinPage(pieces)).toBe(
@@ -96,7 +96,7 @@ describe("decisions", () => {
   test.each([
     ["text that is there twice", `@@ MODIFY body\n${pair("one", "two")}`, /more than once/],
     ["one pair of two that is absent", `@@ MODIFY body\n${pair("more", "x")}\n${pair("gone", "y")}`, /not in it/],
-    ["half a pair", "@@ MODIFY body\n<<<<\nmore\n====\nx", /not in the form/],
+    ["half a pair", "@@ MODIFY body\n-more", /no pairs/],
     ["a script that would not parse", "@@ REPLACE add()\nfunction add() {", /syntax/],
     ["a script that ends its tag", '@@ REPLACE add()\nfunction add() { "</script>"; }', /syntax/],
     ["a config that is no JSON", "@@ REPLACE config\n{step: 2}", /syntax/],

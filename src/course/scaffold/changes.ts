@@ -4,14 +4,12 @@ import { joinPage, type Piece, syntaxErrorsIn } from "./split.ts";
 
 /** How a model says what to change in a split page. It is plain text, since JSON would have all code escaped. */
 
-export const CHANGE_RULES = `You are given a working page, cut into named parts. Do not write a new document: reply only with the decisions that turn this page into the one that is asked for. Change as little as you can, since names in the code that no learner sees may stay, but leave nothing of the old topic in view.
+export const CHANGE_RULES = `You are given a working page, cut into named parts. Do not write a new document: reply only with the decisions that turn this page into the one that is asked for. It must be right, and show nothing of the old topic. Beyond that, write as little as you can, since each token costs time: keep the layout, the drawing code and the names that no learner sees; add no feature, and no more items than the page has; and MODIFY a part unless most of it changes.
 @@ MODIFY name
-<<<<
-a short text that stands exactly once in that part
-====
-what takes its place
->>>>
-(further pairs may follow)
+-a few words that stand exactly once in that part
++what takes their place (a further line of either starts with the same sign)
+-the next few words
++
 @@ REPLACE name
 the whole new text of that part, which may add functions, or be empty
 @@ KEEP name
@@ -40,12 +38,15 @@ export function readDecisions(reply: string): Decision[] | "scratch" | undefined
   });
 }
 
-const PAIR = /^<<<<\n([\s\S]*?)\n====\n(?:([\s\S]*?)\n)??>>>>$/gm;
+const PAIR = /((?:^-[^\n]*\n)+)((?:^\+[^\n]*\n)+)/gm;
+const unsigned = (lines: string): string => lines.slice(1, -1).replace(/\n./g, "\n");
 
 function modified(text: string, body: string): string | { problem: string } {
-  if (body === "" || body.replace(PAIR, "").trim() !== "") return { problem: "its pairs are not in the form given" };
+  const lines = `${body}\n`;
+  if (body === "" || lines.replace(PAIR, "").trim() !== "") return { problem: "its lines are no pairs of - and +" };
   let result = text;
-  for (const [, old, next = ""] of body.matchAll(PAIR)) {
+  for (const pair of lines.matchAll(PAIR)) {
+    const [old, next] = pair.slice(1).map(unsigned);
     const sought = result.includes(old) ? old : old.replaceAll("\n", "\r\n");
     const at = result.indexOf(sought);
     if (at < 0) return { problem: `${quote(old)} is not in it` };
