@@ -2,7 +2,8 @@
 import { checkServer } from "../dist/actions/check-server.js";
 import { recurrentEngine, serveEngine } from "../test/divergence/recurrent.mjs";
 
-const SEEDS = 30;
+// The number of prompts was chosen with seeds 1 to 30 in view.
+const [FIRST_SEED, SEEDS] = [31, 30];
 const DRAFTS = { speculates: true };
 const PLACEHOLDERS = { speculates: true, logprobs: "first" };
 
@@ -32,7 +33,7 @@ export default async function bench() {
   const rows = [];
   for (const [arm, [engine, faulty]] of Object.entries(ARMS)) {
     const runs = [];
-    for (let seed = 1; seed <= SEEDS; seed++) runs.push(await checksOf(engine, seed));
+    for (let seed = FIRST_SEED; seed < FIRST_SEED + SEEDS; seed++) runs.push(await checksOf(engine, seed));
     const row = (name, holds, target) => {
       const value = runs.filter((checks) => checks.some(holds)).length;
       rows.push({ name: `${arm}: ${name}`, value, unit: `of ${SEEDS}`, ...target });

@@ -24,7 +24,7 @@ export interface CheckServerOptions extends Connection, Pick<Sampling, "maxToken
   maxKl?: number;
   /** In nats: the most that rounding may move a log-probability. */
   tolerance?: number;
-  /** Prompts for each check. */
+  /** Prompts for each check of the cache. */
   count?: number;
   /** The length of the longest prompt. */
   words?: number;
@@ -42,8 +42,8 @@ export interface ServerReport {
   checks: ServerCheck[];
 }
 
-/** A comparison ends at the first differing token, which other weights bring early. */
-const PROMPTS_WHEN_QUANTIZED = 4;
+/** Two servers get so many times `count` prompts: a pair that parts early, or has only its gap to show, says little. */
+const TIMES_AGAINST = 4;
 
 /** A name may have a colon of its own, as "qwen3:8b" has. */
 function servedName(model: string): string {
@@ -78,7 +78,7 @@ export async function checkServer(options: CheckServerOptions): Promise<ServerRe
   const subject = new Server(servedName(options.model), settings, options.signal);
   const reference = referenceOf(subject, options);
 
-  const shared = reference ? count * (options.quantized ? PROMPTS_WHEN_QUANTIZED : 1) : 0;
+  const shared = reference ? count * TIMES_AGAINST : 0;
   let done = 0;
   const onPair = (pairs = 1): void => {
     done += pairs;

@@ -99,11 +99,11 @@ describe("hot against cold", () => {
 
 describe("against another server", () => {
   test.for(["all", "first"])("drafts are judged with %s of the log-probabilities", async (logprobs) => {
-    const sound = await run({ speculates: true, logprobs }, {}, { count: 8, words: 200, maxTokens: 48 });
+    const sound = await run({ speculates: true, logprobs }, {}, { maxTokens: 48 });
     expect(sound.verdicts).toBe("passed, passed, passed, passed, passed");
     expect(sound["same model"].difference).toMatchObject({ cause: "near-tie" });
 
-    const faulty = await run({ speculates: true, logprobs, fault: "drafts" }, {}, { count: 8 });
+    const faulty = await run({ speculates: true, logprobs, fault: "drafts" }, {});
     expect([faulty["same model"].verdict, faulty["rejected drafts"].verdict]).toEqual(["failed", "failed"]);
     expect(faulty["same model"].difference.position).toBeGreaterThan(2);
   });

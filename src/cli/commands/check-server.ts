@@ -34,7 +34,7 @@ export function checkServerCommand(program: Command): void {
     .command("check-server")
     .description("test whether a server's prefix cache, drafts or quantisation change what the model says")
     .requiredOption("--model <model>", "its name on an OpenAI-compatible server, with or without openai:")
-    .option("--count <n>", "prompts for each check (default: 8)", integer)
+    .option("--count <n>", "prompts for each check of the cache; --against takes 4 times as many (default: 8)", integer)
     .option("--words <n>", "in the longest prompt (default: 1000)", integer)
     .option("--max-tokens <n>", "for one reply (default: 48)", integer)
     .option("--tolerance <nats>", "the most that rounding may move a log-probability (default: 1)", amount)
