@@ -7,6 +7,7 @@ import { ensurePython } from "../../src/models/learner/python.ts";
 import { mainPython } from "../python/environments.mjs";
 import { runToEnd } from "../support/programs.mjs";
 import { collect, readLines, until, workspace } from "../support/tools.ts";
+import { viewerOn } from "../viewer/support.ts";
 import { GRPO, isRunning, learnersOf, STOPPING, TINY, WARM } from "./support.ts";
 
 vi.setConfig({ testTimeout: 600_000 });
@@ -40,6 +41,15 @@ const fromWarm = (stage, more) => ({
 beforeAll(async () => {
   await Promise.all([ensurePython(), mainPython()]);
   await train({ recipe: RECIPE, seed: 5, out: unbroken });
+});
+
+test("the viewer reads the run's curves, its drift and the rollouts that it kept", async () => {
+  const { ask } = await viewerOn(unbroken);
+  const { steps } = await ask("training", { id: "unbroken" });
+  expect(metricsOf(unbroken)).toMatchObject(steps);
+  expect(steps.at(-1).critic.gain).toBeTypeOf("number");
+  expect((await ask("drift", { id: "unbroken" })).map(({ stage }) => stage)).toEqual(["grpo", "echo"]);
+  expect((await ask("rollouts", { id: "runs/echo", step: "50" })).total).toBeGreaterThan(0);
 });
 
 test("every step has a line, and what was sampled over several turns is what is trained", async () => {

@@ -179,7 +179,12 @@ test("one file shows runs, their comparison, training, a reward's versions and a
   await sumsRun(path("a"), { reward, count: 8, replies: (task) => [rightFor(task), `Surely. Answer: 7 ${HOSTILE}`] });
   await sumsRun(path("b"), { reward, count: 8, replies: () => ["none"] });
   await collect(evolve({ run: path("a"), env: defineEnvironment({ ...sums, reward }), tasks: 2 }));
-  mkdirSync(path("tiny"));
+  mkdirSync(path("tiny/drift"), { recursive: true });
+  const points = [{ third: "early", x: 0.1, y: -0.2, description: HOSTILE }];
+  write(
+    "tiny/drift/echo.json",
+    JSON.stringify({ described: { describer: "m", typical: [HOSTILE, null, null], points } }),
+  );
   write("tiny/train.json", JSON.stringify({ format: 1, recipe: { model: "tiny" } }));
   const stepAt = (_, at) => ({
     ...{ format: 1, step: at + 1, stage: "echo", reward: at / 20, heldOut: at / 40, flatGroups: 0.5, loss: null },
@@ -212,6 +217,7 @@ test("one file shows runs, their comparison, training, a reward's versions and a
   for (const title of ["Reward", "Held-out score", "Flat groups", "Level", "Critic gain", "Causes of failure"])
     await card(title).locator("svg").getByText("new reward").waitFor();
   await see("so this is evidence of drift");
+  await see(`Typical early: ${HOSTILE}`, "Failures in echo");
   await go("audit?id=audit.jsonl");
   expect(exploits.length).toBeGreaterThan(0);
   for (const { recipe } of exploits) {

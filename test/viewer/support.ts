@@ -1,6 +1,9 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { scoreToRun, view } from "../../src/index.ts";
 import { rightFor, sums, tasksOf } from "../evolve/support.ts";
+import { jsonLines, readLines } from "../support/tools.ts";
 
 /** A viewer that lasts for one test. `ask` gives an answer, or throws the server's error. */
 export async function viewerOn(paths, options) {
@@ -21,5 +24,9 @@ export async function sumsRun(out, { count = 4, replies = (task) => [rightFor(ta
   const tasks = await tasksOf(sums, count);
   const responses = tasks.flatMap((task, at) => replies(task, at).map((response) => ({ task: task.id, response })));
   await scoreToRun({ env: sums, tasks, responses, reward, out });
+  // Lines are written as their episodes end.
+  const file = join(out, "rollouts.jsonl");
+  const placeOf = ({ task }) => tasks.findIndex(({ id }) => id === task);
+  writeFileSync(file, jsonLines(readLines(file).sort((a, b) => placeOf(a) - placeOf(b) || a.sample - b.sample)));
   return tasks;
 }
