@@ -1,3 +1,5 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 
 export const STOPPING = { env: "mechanism/stopping", set: { style: "terse" } };
@@ -12,6 +14,17 @@ export const WARM = {
   learningRate: 0.02,
 };
 export const GRPO = { type: "grpo", steps: 3, groups: 3, samples: 4, learningRate: 0.003 };
+
+/** While it runs, a learner that has `address` in WARM_PYTHON starts as a fork of it. Gives the way to stop it. */
+export async function startWarmPython(python, address) {
+  const child = spawn(python, ["-m", "warm", address], { stdio: ["pipe", "pipe", "inherit"] });
+  const closed = once(child, "close");
+  await Promise.race([once(child.stdout, "data"), closed]);
+  return async () => {
+    child.stdin.end();
+    await closed;
+  };
+}
 
 /** The learners that a process has started. */
 export function learnersOf(pid) {

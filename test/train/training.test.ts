@@ -8,12 +8,15 @@ import { mainPython } from "../python/environments.mjs";
 import { runToEnd } from "../support/programs.mjs";
 import { collect, readLines, until, workspace } from "../support/tools.ts";
 import { viewerOn } from "../viewer/support.ts";
-import { GRPO, isRunning, learnersOf, STOPPING, TINY, WARM } from "./support.ts";
+import { GRPO, isRunning, learnersOf, STOPPING, startWarmPython, TINY, WARM } from "./support.ts";
 
 vi.setConfig({ testTimeout: 600_000 });
 
 const home = mkdtempSync(join(tmpdir(), "gymsmith-train-"));
 afterAll(() => rmSync(home, { recursive: true }));
+
+/** Learners that are killed, or given a limit, start in the ordinary way. */
+const forked = { env: { WARM_PYTHON: join(home, "python") } };
 
 const RECIPE = {
   ...TINY,
@@ -39,8 +42,11 @@ const fromWarm = (stage, more) => ({
 });
 
 beforeAll(async () => {
-  await Promise.all([ensurePython(), mainPython()]);
+  const [python] = await Promise.all([ensurePython(), mainPython()]);
+  const stop = await startWarmPython(python, forked.env.WARM_PYTHON);
+  vi.stubEnv("WARM_PYTHON", forked.env.WARM_PYTHON);
   await train({ recipe: RECIPE, seed: 5, out: unbroken });
+  return stop;
 });
 
 test("the viewer reads the run's curves, its drift and the rollouts that it kept", async () => {
@@ -98,14 +104,17 @@ test("killed in every stage, a run ends with the same weights and records, and l
     status: 2,
     stderr: expect.stringContaining("stages.2.kl was 0.05 and is now 0"),
   });
-  expect(await cli(command)).toMatchObject({ status: 0, stderr: expect.stringContaining("resuming after step") });
+  expect(await cli(command, forked)).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining("resuming after step"),
+  });
   for (const folder of ["checkpoints/echo", "checkpoints/echo/critic"])
     expect(weightsOf(path(`out/${folder}`)).equals(weightsOf(join(unbroken, folder)))).toBe(true);
   const timeless = (out) => metricsOf(out).map(({ seconds: _, ...line }) => line);
   expect(timeless(path("out"))).toEqual(timeless(unbroken));
   for (const file of ["runs/grpo/rollouts.jsonl", "runs/echo/tasks.jsonl"])
     expect(readLines(path(`out/${file}`))).toEqual(readLines(join(unbroken, file)));
-  expect(JSON.parse((await cli(`${command} --json`)).stdout)).toMatchObject({ step: 50, stage: "echo" });
+  expect(JSON.parse((await cli(`${command} --json`, forked)).stdout)).toMatchObject({ step: 50, stage: "echo" });
 });
 
 test("ECHO trains the critic, unless it is frozen", async () => {
@@ -135,9 +144,9 @@ test("a checkpoint is a policy, and a run is never resumed with other weights", 
     'Did you mean "warm"',
   );
   cpSync(warm, path("growing/checkpoints/warm"), { recursive: true });
-  expect(await cli("run tasks.jsonl --policy checkpoint:growing --out again")).toMatchObject({ status: 0 });
+  expect(await cli("run tasks.jsonl --policy checkpoint:growing --out again", forked)).toMatchObject({ status: 0 });
   cpSync(join(unbroken, "checkpoints/grpo"), path("growing/checkpoints/grpo"), { recursive: true });
-  expect((await cli("run tasks.jsonl --policy checkpoint:growing --out again")).stderr).toMatch(
+  expect((await cli("run tasks.jsonl --policy checkpoint:growing --out again", forked)).stderr).toMatch(
     /weights was "step 36 .* "step 44/,
   );
 });
@@ -194,12 +203,12 @@ test("unscored rollouts count for nothing, flat groups are replaced, and an outa
   write("flaky.mjs", FLAKY);
   const stage = { steps: 1, groups: 2, oversample: 1, dropFlat: true, refills: 5 };
   write("recipe.yaml", JSON.stringify(fromWarm(stage, { tasks: [{ env: "flaky.mjs" }] })));
-  const { stdout } = await cli("train recipe.yaml --out out --json");
+  const { stdout } = await cli("train recipe.yaml --out out --json", forked);
   const { generations, unscored, flatGroups, reward } = JSON.parse(stdout);
   const groups = generations / 5;
   expect([unscored, Math.round(groups * (1 - flatGroups)), groups > 2]).toEqual([groups, 2, true]);
   expect(reward).toBeCloseTo(0.5, 9);
-  const down = await cli("train recipe.yaml --out down", { env: { DOWN: "1" } });
+  const down = await cli("train recipe.yaml --out down", { env: { ...forked.env, DOWN: "1" } });
   expect(down).toMatchObject({
     status: 1,
     stderr: expect.stringMatching(/no rollout of this step was scored: .*the meter is down/),
@@ -245,7 +254,7 @@ test("a loss that is not finite, or a full disk, stops the run with the last che
     stderr: expect.stringMatching(/disk is full.* whole checkpoint of step 1,/),
   });
   expect(readdirSync(path("full/checkpoints"))).toEqual(["warm"]);
-  expect(JSON.parse((await cli("train recipe.yaml --out full --json")).stdout).step).toBe(4);
+  expect(JSON.parse((await cli("train recipe.yaml --out full --json", forked)).stdout).step).toBe(4);
 });
 
 test("a reward with a hole is repaired during the stage, and a resumed run keeps the repair", async () => {
