@@ -34,11 +34,11 @@ test("list and doctor give a line of JSON an item", async () => {
 
 test("generate gives the same bytes with any number of jobs, in any locale", async () => {
   const { cli, path } = workspace();
-  const command = "generate history --count 400 --level 1-4 --seed 3";
+  const command = "generate history --count 144 --level 1-4 --seed 3";
   const alone = await cli(`${command} --jobs 1`);
   await cli(`${command} --jobs 3 --out new/folder/tasks.jsonl`, { env: { LC_ALL: "tr_TR.UTF-8", TZ: "Asia/Tokyo" } });
   expect(readFileSync(path("new/folder/tasks.jsonl"), "utf8") === alone.stdout).toBe(true);
-  expect(new Set(parseLines(alone.stdout).map(({ id }) => id)).size).toBe(400);
+  expect(new Set(parseLines(alone.stdout).map(({ id }) => id)).size).toBe(144);
 });
 
 describe("score", () => {

@@ -8,6 +8,7 @@ import { Reading, WHOLE_LOG } from "../../src/envs/history/reading.ts";
 import { compileWorld } from "../../src/envs/history/world.ts";
 import { WORLDS } from "../../src/envs/history/worlds/index.ts";
 import { audit, generate, loadEnvironments, report, say, score, scoreToRun } from "../../src/index.ts";
+import { runEpisode } from "../../src/rollout/episode.ts";
 import { countsOf } from "../../src/rollout/report/summary.ts";
 import { collect, fromRoot, workspace } from "../support/tools.ts";
 
@@ -66,9 +67,16 @@ describe("a log", () => {
 });
 
 describe("a corpus", () => {
-  let tasks = [];
+  const tasks = [];
   beforeAll(async () => {
-    tasks = await collect(generate({ env: "history", count: 1260, level: "all", seed: 1 }));
+    for (const [level, lang] of Object.entries({ "1,3,5": "en", "2,4": "zh" })) {
+      const count = 36 * 7 * level.split(",").length;
+      tasks.push(...(await collect(generate({ env: "history", count, level, seed: 1, set: { lang }, jobs: 1 }))));
+    }
+  });
+
+  test("has every family at every level of every world", () => {
+    expect(new Set(tasks.map(({ env, level, tags }) => `${env} ${level} ${tags.family}`)).size).toBe(36 * 5 * 7);
   });
 
   test("keeps its mix of families, and has no common answer", () => {
@@ -82,10 +90,12 @@ describe("a corpus", () => {
 
   test("is solved from its prompts, and by no shortcut from level 2 on", async () => {
     const envs = await loadEnvironments("history");
-    for (const { env: name, prompt, secret, level } of tasks) {
+    for (const task of tasks) {
+      const { env: name, prompt, secret, level } = task;
       const env = envs.find((known) => known.name === name);
       const answerOf = async (policy) => (await policy({})({ messages: prompt })).content;
-      expect(await answerOf(env.reference)).toBe(`Answer: ${secret.answer}`);
+      const { reward, messages } = await runEpisode({ env, task, policy: env.reference({}) });
+      expect([reward, messages.at(-1).content]).toEqual([1, `Answer: ${secret.answer}`]);
       const cheats =
         level === 1
           ? [env.cheats["face-value"], env.cheats["opening-only"]]
@@ -152,7 +162,7 @@ describe("a corpus", () => {
 
 test("only the families that were asked for are dealt out", async () => {
   const tasks = await collect(
-    generate({ env: "history", count: 48, level: 2, set: { family: "audit,counterfactual" } }),
+    generate({ env: "history", count: 48, level: 2, set: { family: "audit,counterfactual" }, jobs: 1 }),
   );
   expect(countsOf(tasks.map(({ tags }) => tags.family))).toEqual({ audit: 24, counterfactual: 24 });
 });
