@@ -30,46 +30,49 @@ import { viewCommand } from "./commands/view.ts";
 import { workerCommand } from "./commands/worker.ts";
 
 // Each command imports the library only when it runs, so that --help is instant.
-const COMMANDS = [
-  demoCommand,
-  listCommand,
-  newCommand,
-  generateCommand,
-  runCommand,
-  workerCommand,
-  scoreCommand,
-  playCommand,
-  reportCommand,
-  viewCommand,
-  auditCommand,
-  trainCommand,
-  driftCommand,
-  monitorCommand,
-  evolveCommand,
-  calibrateCommand,
-  exportCommand,
-  importCommand,
-  serveCommand,
-  mcpCommand,
-  probeCommand,
-  slideCommand,
-  courseCommand,
-  skillCommand,
-  synthCommand,
-  quantizeCommand,
-  checkServerCommand,
-  doctorCommand,
-];
+const COMMANDS = {
+  "Start:": [demoCommand, listCommand, doctorCommand],
+  "Evaluate a model:": [generateCommand, runCommand, scoreCommand, playCommand, reportCommand, viewCommand],
+  "Check a reward:": [auditCommand, calibrateCommand, monitorCommand, evolveCommand],
+  "Make environments:": [newCommand, synthCommand, skillCommand, importCommand],
+  "Train:": [trainCommand, driftCommand, serveCommand, exportCommand],
+  "Courseware:": [courseCommand, probeCommand, slideCommand],
+  "Agents, machines and model servers:": [mcpCommand, workerCommand, checkServerCommand, quantizeCommand],
+};
+
+const CLOSING = `
+"gymsmith COMMAND --help" shows a command's arguments and flags.
+Exit status: 0 done, 1 a check failed or work is left, 2 bad usage or input.`;
+
+/** Commander names what is missing. This adds what to give. */
+function explainMissing(command: Command): void {
+  const help = command.createHelp();
+  const meanings = new Map([
+    ...command.registeredArguments.map((argument): [string, string] => [
+      `error: missing required argument '${argument.name()}'\n`,
+      `error: missing <${argument.name()}>: ${argument.description}\n`,
+    ]),
+    ...command.options.map((option): [string, string] => [
+      `error: required option '${option.flags}' not specified\n`,
+      `error: missing ${option.flags}: ${help.optionDescription(option)}\n`,
+    ]),
+  ]);
+  command.configureOutput({ outputError: (text, write) => write(meanings.get(text) ?? text) });
+  for (const subcommand of command.commands) explainMissing(subcommand);
+}
 
 export function createProgram(): Command {
   const program = new Command("gymsmith")
-    .description("RL environments for language-model agents, with rewards that are measured, not judged.")
+    .description("RL environments for language-model agents, with rewards that are measured.")
     .version(VERSION)
     .exitOverride()
-    .addHelpText(
-      "after",
-      "\nExit status: 0 done, 1 a check failed or some work could not be done, 2 bad usage or input.",
-    );
-  for (const add of COMMANDS) add(program);
+    .configureHelp({ subcommandTerm: (command) => command.name() })
+    .addHelpText("after", CLOSING);
+  for (const [heading, commands] of Object.entries(COMMANDS)) {
+    program.commandsGroup(heading);
+    for (const add of commands) add(program);
+  }
+  program.commandsGroup("Start:").helpCommand("help [command]", "show a command's arguments and flags");
+  explainMissing(program);
   return program;
 }

@@ -83,6 +83,7 @@ async function auditSource(source: string, { json, certificate: file, ...flags }
 export function auditCommand(program: Command): void {
   const command = program
     .command("audit")
+    .summary("show that only the work earns the reward")
     .description("show that the reference earns the reward, and that nothing cheaper does")
     .argument("<env|tasks>", "an environment, or a task file")
     .option("--count <n>", "tasks to generate of each environment (default: 100)", integer);

@@ -32,6 +32,7 @@ async function check({ json, ...flags }: CheckServerOptions & { json?: boolean }
 export function checkServerCommand(program: Command): void {
   const command = program
     .command("check-server")
+    .summary("test whether a server changes what the model says")
     .description("test whether a server's prefix cache, drafts or quantisation change what the model says")
     .requiredOption("--model <model>", "its name on an OpenAI-compatible server, with or without openai:")
     .option("--count <n>", "prompts for each check of the cache; --against takes 4 times as many (default: 8)", integer)

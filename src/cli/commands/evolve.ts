@@ -50,6 +50,7 @@ const names = (text: string, earlier: string[] = []): string[] => [...earlier, .
 export function evolveCommand(program: Command): void {
   const command = program
     .command("evolve")
+    .summary("find what is wrong with a run's reward, and repair it")
     .description("find what is wrong with a run's reward, and repair it under four guards")
     .argument("<run>", "the run's folder, where the versions are kept too")
     .option("--reward <file>", "the graph to start from (default: the version that stands, or the run's)")

@@ -41,6 +41,7 @@ async function exportFiles(inputs: string[], flags: Flags): Promise<void> {
 export function exportCommand(program: Command): void {
   program
     .command("export")
+    .summary("write tasks or runs in the format of another tool")
     .description("write tasks for a trainer or for Harbor, or runs as examples, pairs, a table or trajectories")
     .argument("<input...>", "task files, or the folders of runs")
     .addOption(

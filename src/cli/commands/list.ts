@@ -50,6 +50,7 @@ async function list(spec: string | undefined, flags: { json?: boolean; reward?: 
 export function listCommand(program: Command): void {
   program
     .command("list")
+    .summary("show the environments, their options and policies")
     .description("show the environments, or the options and policies of some")
     .argument("[env]", "a name, a prefix or the path of a module")
     .option("--reward", "print the reward graph, to save and edit")

@@ -39,6 +39,7 @@ async function monitorRun(run: string, { json, all, follow, ...flags }: Flags): 
 export function monitorCommand(program: Command): void {
   const command = program
     .command("monitor")
+    .summary("show whether a run's reward still measures the work")
     .description("show whether a run's reward still measures the work, and still tells rollouts apart")
     .argument("<run>", "the run's folder, which may still be growing")
     .option("--rollouts <n>", "how many get the outside checks, for each version of the reward (default: 512)", integer)

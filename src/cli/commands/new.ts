@@ -31,6 +31,7 @@ const another = (column: string, earlier: string[] = []): string[] => [...earlie
 export function newCommand(program: Command): void {
   program
     .command("new")
+    .summary("start your own, from a working example or a dataset")
     .description("start an environment of your own, from a working example or a dataset")
     .argument("<name>", "such as ledger, or acme/ledger")
     .option("--kind <kind>", "answer, tools, history or mechanism (default: answer)")

@@ -54,6 +54,7 @@ async function probePages(files: string[], { json, screenshots, ...flags }: Flag
 export function probeCommand(program: Command): void {
   program
     .command("probe")
+    .summary("operate HTML pages, and say which controls are live")
     .description("operate HTML pages with real input, and say which controls are live")
     .argument("<page...>", "HTML files")
     .option("--jobs <n>", "pages at a time (default: the number of cores)", integer)

@@ -46,6 +46,7 @@ async function quantizeCheckpoint(checkpoint: string, flags: Flags): Promise<voi
 export function quantizeCommand(program: Command): void {
   program
     .command("quantize")
+    .summary("convert a model to INT8, and check each tensor")
     .description("convert a model to INT8 W8A8, and check each tensor against its own noise floor")
     .argument("<checkpoint>", 'the folder that "train --out" named, with or without @STAGE, or that of a model')
     .requiredOption("--out <dir>", "a new folder for the converted model")

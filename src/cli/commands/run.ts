@@ -48,6 +48,7 @@ async function runTasks(tasks: string, flags: Flags): Promise<void> {
 export function runCommand(program: Command): void {
   const command = program
     .command("run")
+    .summary("play tasks with a policy, and store the rollouts")
     .description("play tasks with a policy and store the rollouts; the same command again resumes")
     .argument("<tasks>", "a task file")
     .requiredOption(

@@ -46,6 +46,7 @@ async function scoreResponses(
 export function scoreCommand(program: Command): void {
   const command = program
     .command("score")
+    .summary("score responses from elsewhere, or a stored run again")
     .description("score responses from elsewhere, or a stored run again, without calling its model")
     .argument("<tasks|run>", "a task file, or a run's folder")
     .argument("[responses]", '{"task", "response"} or {"task", "messages"} a line; "-" is standard input')

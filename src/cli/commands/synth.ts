@@ -53,6 +53,7 @@ function addFlags(command: Command, out: string): Command {
 export function synthCommand(program: Command): void {
   const synth = program
     .command("synth")
+    .summary("have a model write an environment")
     .description("have a model write an environment; the same command again resumes");
   const actions = () => import("../../actions/synth.ts");
   const history = synth

@@ -62,6 +62,7 @@ async function trainRecipe(recipe: string | undefined, flags: Flags): Promise<vo
 export function trainCommand(program: Command): void {
   program
     .command("train")
+    .summary("train a model by a recipe of SFT, GRPO and ECHO stages")
     .description("train a model by a recipe of SFT, GRPO and ECHO stages; the same command again resumes")
     .argument("[recipe]", "a YAML file, or a built-in name such as quickstart; without one, lists the built-in recipes")
     .option("--out <dir>", "the run's folder")

@@ -28,6 +28,7 @@ async function viewPaths(given: string[], flags: ScoringFlags & { port?: number;
 export function viewCommand(program: Command): void {
   const command = program
     .command("view")
+    .summary("look at runs, training and audits in a browser")
     .description("look at runs, training and audits in a browser, and play tasks by hand")
     .argument("[dir...]", "runs, task files and certificates, or folders that hold them (default: this folder)")
     .option("--port <n>", `0 takes any free one (default: ${USUAL_PORT}, or any if that is in use)`, integer)

@@ -8,6 +8,7 @@ import { suiteCommands } from "./suite.ts";
 export function courseCommand(program: Command): void {
   const course = program
     .command("course")
+    .summary("make and edit slides and pages, and their training data")
     .description("make and edit slides and interactive pages, and build their training data");
   makeCommand(course);
   indexCommand(course);
