@@ -44,11 +44,20 @@ export type { Rng } from "./core/rng.ts";
 export type { Ending, Rollout } from "./core/rollout.ts";
 export type { Split, Task } from "./core/task.ts";
 export { callTool, defineTool, describeTools, ToolError, toolCall } from "./core/tools.ts";
-export { courseDataset, type Dataset, type DatasetOptions } from "./course/dataset/index.ts";
-export { type CourseReport, courseReport, courseSuite } from "./course/dataset/suite.ts";
+export type { Dataset, DatasetOptions } from "./course/dataset/index.ts";
+export type { CourseReport } from "./course/dataset/suite.ts";
 export type { EditOptions, EditResult } from "./course/edit/edit.ts";
 export type { Editor, EditorOptions } from "./course/edit/server.ts";
-export { editArtifact, indexScaffolds, makeCourse, serveEditor, undoEdit } from "./course/index.ts";
+export {
+  courseDataset,
+  courseReport,
+  courseSuite,
+  editArtifact,
+  indexScaffolds,
+  makeCourse,
+  serveEditor,
+  undoEdit,
+} from "./course/index.ts";
 export type { BriefInput, LessonInput } from "./course/make/brief.ts";
 export type { MadeScene, MakeOptions, MakeResult } from "./course/make/index.ts";
 export type { IndexOptions, IndexResult } from "./course/scaffold/indexing.ts";

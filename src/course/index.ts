@@ -1,3 +1,6 @@
+import type { Task } from "../core/task.ts";
+import type { Dataset, DatasetOptions } from "./dataset/index.ts";
+import type { CourseReport } from "./dataset/suite.ts";
 import type { EditOptions, EditResult, Undone } from "./edit/edit.ts";
 import type { Editor, EditorOptions } from "./edit/server.ts";
 import type { MakeOptions, MakeResult } from "./make/index.ts";
@@ -28,4 +31,19 @@ export async function undoEdit(options: { file: string }): Promise<Undone> {
 /** Serves a page or a slide on loopback, to be edited by clicking. */
 export async function serveEditor(options: EditorOptions): Promise<Editor> {
   return (await import("./edit/server.ts")).serveEditor(options);
+}
+
+/** Has teachers write SFT rows that are aimed at a run's faults. The same call again resumes. */
+export async function courseDataset(options: DatasetOptions): Promise<Dataset> {
+  return (await import("./dataset/index.ts")).courseDataset(options);
+}
+
+/** The fixed evaluation suite: 120 slide briefs and 500 page briefs, on topics that no training task has. */
+export async function* courseSuite(): AsyncGenerator<Task> {
+  yield* (await import("./dataset/suite.ts")).courseSuite();
+}
+
+/** The slides and pages of a run, by kind. */
+export async function courseReport(folder: string, signal?: AbortSignal): Promise<CourseReport> {
+  return (await import("./dataset/suite.ts")).courseReport(folder, signal);
 }

@@ -6,7 +6,6 @@ import { Document, isScalar, visit } from "yaml";
 import { z } from "zod";
 import { findJson } from "../core/answer.ts";
 import { isInterruption, messageOf, WaitingError } from "../core/errors.ts";
-import { shortHash } from "../core/hash.ts";
 import { readText } from "../core/jsonl.ts";
 import { addUsage, type Message, noUsage, type Reply, say, type Usage } from "../core/messages.ts";
 import type { Model } from "../core/model.ts";
@@ -59,15 +58,6 @@ export function parseDraft<Draft>(schema: z.ZodType<Draft>, draft: unknown): Dra
   if (!parsed.success) throw new Error(z.prettifyError(parsed.error));
   return parsed.data;
 }
-
-/** A name that is safe as a file's. */
-export const slugOf = (text: string): string =>
-  text
-    .toLowerCase()
-    .normalize("NFKD")
-    .match(/[a-z0-9]+/g)
-    ?.join("-")
-    .slice(0, 50) ?? shortHash(text, 8);
 
 /** For a person to read: a short list, such as a range, stays on one line. */
 export function yamlOf(content: object): string {

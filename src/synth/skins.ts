@@ -5,6 +5,7 @@ import { basename, extname, join } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { fileError, readText } from "../core/jsonl.ts";
 import { Rng } from "../core/rng.ts";
+import { slugOf } from "../core/slug.ts";
 import { FORMAT, type Task } from "../core/task.ts";
 import { drawTask } from "../envs/draw.ts";
 import type { Family } from "../envs/mechanism/family.ts";
@@ -12,7 +13,7 @@ import type { Secret } from "../envs/mechanism/instance.ts";
 import { dressSchema, type SkinFile } from "../envs/mechanism/written/file.ts";
 import { skinEnvironment } from "../envs/mechanism/written/index.ts";
 import { problemFor, SETTING } from "../envs/mechanism/written/request.ts";
-import { asking, type Commission, type Desk, parseDraft, slugOf } from "./desk.ts";
+import { asking, type Commission, type Desk, parseDraft } from "./desk.ts";
 
 export { familyNamed } from "../envs/mechanism/written/index.ts";
 

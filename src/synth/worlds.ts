@@ -10,6 +10,7 @@ import { parseStored } from "../core/formats.ts";
 import { readText } from "../core/jsonl.ts";
 import type { Message } from "../core/messages.ts";
 import { parseAt } from "../core/schema.ts";
+import { slugOf } from "../core/slug.ts";
 import { FORMAT, type Task } from "../core/task.ts";
 import { readYaml } from "../core/yaml.ts";
 import { drawTask } from "../envs/draw.ts";
@@ -29,7 +30,7 @@ import {
 import { simulatorOf } from "../envs/history/written/simulator.ts";
 import { isWrittenPath } from "../envs/written.ts";
 import { createScorer } from "../reward/scorer.ts";
-import { type Ask, asking, type Commission, type Desk, Hopeless, jsonIn, parseDraft, slugOf } from "./desk.ts";
+import { type Ask, asking, type Commission, type Desk, Hopeless, jsonIn, parseDraft } from "./desk.ts";
 
 /** Every family of question at every level. */
 const AUDITED_TASKS = 35;

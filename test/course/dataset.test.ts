@@ -205,6 +205,20 @@ test("of a user's pages, the hard failures are made anew through files, and prob
   ]);
 });
 
+test("no topic of the suite gets in by a system prompt, a heading, or a teacher's own choice", async () => {
+  const { write, path } = workspace();
+  const headed = (html, heading) => html.replace("<body>", `<body><h1 class="big">${heading}</h1>`);
+  const from = write("own.jsonl", [
+    { request: "A page for today.", system: "You teach buoyancy.", page: DEAD },
+    { request: "Any page.", page: headed(DEAD, "Escape <b>velocity</b>") },
+    { request: "Any other page.", page: DEAD },
+  ]);
+  const teacher = modelOf("one", () => headed(WORKING, "Gear trains"));
+  const { pages, rejects } = await courseDataset({ from: [from], teacher, out: path("data") });
+  expect([pages.rows, teacher.requests.length]).toEqual([0, 1]);
+  expect(readLines(rejects).map(({ detail }) => detail)).toEqual(["Buoyancy", "escape velocity", "gear train"]);
+});
+
 test("a kill loses no reply, and a higher token limit asks again only for what was cut off", async () => {
   const { start, path } = workspace();
   const server = await chatServer((body, index) => {

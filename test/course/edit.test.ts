@@ -1,5 +1,6 @@
 import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { SourceFile } from "../../src/course/edit/file.ts";
 import { editArtifact, undoEdit } from "../../src/index.ts";
 import { chatServer, completion } from "../support/chat-server.ts";
 import { fromRoot, readLines, workspace } from "../support/tools.ts";
@@ -148,6 +149,16 @@ describe("the file", () => {
     expect(readFileSync(file, "utf8")).toBe("<h1>Theirs</h1>");
   });
 
+  test("takes one of two edits that are made at once, which can be undone", async () => {
+    const file = workspace().write("page.html", "<p>One</p>");
+    const editTo = (text) =>
+      new SourceFile(file).edit([{ start: 3, end: 6, text }], { say: text, selector: "p", diff: "" });
+    const settled = await Promise.allSettled(["Two", "Six"].map(editTo));
+    expect(settled.map(({ status }) => status)).toEqual(["fulfilled", "rejected"]);
+    expect(await undoEdit({ file })).toMatchObject({ say: "Two" });
+    expect(readFileSync(file, "utf8")).toBe("<p>One</p>");
+  });
+
   test.each([
     [Buffer.from("<p>caf\xe9</p>", "latin1"), /save it as UTF-8/],
     [Buffer.from("<p>x</p>", "utf16le"), /save it as UTF-8/],
@@ -167,6 +178,12 @@ describe("a slide", () => {
     expect(result.told(4)).toContain("off-canvas title");
     expect(result.told()).not.toContain("chartType");
     expect(result.text).toBe(SLIDE.replace('"left": 50', '"left": 55'));
+  });
+
+  test("is not changed in an element that the model has not seen", async () => {
+    const unseen = SLIDE.split("\n").find((line) => line.includes('"chartType"'));
+    const result = await edit(SLIDE, "title", "Make it an area", diffOf(unseen, '"chartType": "area",'));
+    expect([kindsOf(result), result.text]).toEqual([["look-alike"], SLIDE]);
   });
 
   test("on one line, in the app's wrapper and a fence, has a line for each field", async () => {

@@ -4,7 +4,9 @@ import { pathToFileURL } from "node:url";
 import { strFromU8, unzipSync } from "fflate";
 import { chromium } from "playwright-core";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { classroomOf } from "../../src/course/lesson/classroom.ts";
 import { readBrief } from "../../src/course/make/brief.ts";
+import { parseSlide } from "../../src/envs/courseware/slide/parse.ts";
 import { indexScaffolds, makeCourse } from "../../src/index.ts";
 import { findChromium } from "../../src/sandbox/browser-path.ts";
 import { page } from "../courseware/support.ts";
@@ -73,6 +75,36 @@ describe("one scene", () => {
     expect(await make(BRIEF, replying(new Error("down")))).toMatchObject({ status: "unscored", reward: null });
   });
 
+  test("no reply is paid for twice, after an outage in a repair or of the judge", async () => {
+    const out = workspace().path("a.json");
+    const verdict = JSON.stringify({ reason: "plain", fidelity: 5, layout: 5 });
+    const model = replying("No.", new Error("down"), SLIDE);
+    const judge = replying(new Error("down"), verdict);
+    const again = async () => (await makeCourse({ brief: "Pendulums", model, judge, out, repair: 1 })).scenes[0].status;
+    expect([await again(), await again(), await again()]).toEqual(["unscored", "unscored", "made"]);
+    expect([model.asked.length, readdirSync(dirname(out))]).toEqual([3, ["a.json"]]);
+  });
+
+  test("a file that another command is making, or that appears meanwhile, is left alone", async () => {
+    const { path, write } = workspace();
+    const options = { brief: "Tides", out: path(".") };
+    const second = replying(SLIDE);
+    const complete = async () => {
+      await expect(makeCourse({ ...options, model: second })).rejects.toThrow("is in use");
+      write("tides.json", "mine");
+      return { content: SLIDE };
+    };
+    await expect(makeCourse({ ...options, model: { name: "slow", complete } })).rejects.toThrow("someone else");
+    expect([readFileSync(path("tides.json"), "utf8"), second.asked]).toEqual(["mine", []]);
+  });
+
+  test("a file is named in its title's own letters, and a word is a brief though a folder has its name", async () => {
+    expect((await make({ spec: "# 光合作用：第 2 课\r\n更多" }, replying(SLIDE))).files).toEqual([
+      "光合作用-第-2-课.json",
+    ]);
+    expect(await readBrief("docs")).toMatchObject({ spec: "docs" });
+  });
+
   test("a slide has its judge's share, and must be in the brief's language", async () => {
     const verdict = JSON.stringify({ reason: "plain", fidelity: 5, layout: 0 });
     const plain = await make({ spec: "Pendulums" }, replying(SLIDE));
@@ -111,6 +143,10 @@ describe("one scene", () => {
     await refusal(BRIEF, { out: path("a.json") }).toThrow(/needs a .html file/);
     await refusal(BRIEF, { scaffolds: path("none.db"), out: path("") }).toThrow(/no such index/);
     await refusal(BRIEF, { out: dirname(write("pendulum-periods.html", "mine")) }).toThrow(/exists/);
+    await refusal({ title: "A", scenes: ["B"] }, { out: dirname(write("index.html", "mine")) }).toThrow(
+      /not from this/,
+    );
+    await refusal({ title: "A", scenes: ["B"] }, { out: `${write("notes", "mine")}/a` }).toThrow(/is a file/);
     expect(model.asked).toEqual([]);
   });
 
@@ -167,12 +203,36 @@ test("scaffolds: a near page is edited, and a far or broken one is written from 
   expect(edited).toMatchObject({ reward: 1, scaffold: { used: true }, parts: { changed: ["body"], failed: [] } });
   expect(model.asked[1].at(-1).content).toMatch(/body: "Pendulums" is not in it/);
 
+  const halfDone = "@@ MODIFY body\n-Pendulum\n+Spring\n@@ MODIFY script\n-absent\n+x\n@@ END";
+  expect(await make(near, replying(halfDone, "@@ END", "@@ END"), { ...options, repair: 1 })).toMatchObject({
+    parts: { changed: ["body"], failed: ["script"] },
+    faults: [expect.stringContaining("the part script could not be changed")],
+  });
+
+  // With no title to look for, the old page would pass.
+  const undone = replying("@@ MODIFY body\n-absent\n+x\n@@ END", "@@ END", pageOn(near.topic));
+  expect((await make({ kind: "learning", spec: near.topic }, undone, options)).scaffold.used).toBe(false);
+
   const unchanged = await make(near, replying("@@ END", pageOn(near.topic)), options);
   expect(unchanged).toMatchObject({ status: "made", scaffold: { used: false } });
 
   const far = replying("no");
   await make({ ...near, topic: "Glaciers, moraines and fjords in cold periods" }, far, options);
   expect(far.asked.map((messages) => messages[1].content.includes("@@ PART"))).toEqual([false]);
+});
+
+test("a classroom's table has a cell in every place, and widths that sum to 1", () => {
+  const data = [
+    [{ text: "a", colspan: 2 }, { text: "b" }],
+    [{ text: "c", rowspan: 2 }, { text: "d" }, { text: "e" }],
+    [{ text: "f" }, { text: "g" }],
+  ];
+  const table = { id: "t", type: "table", left: 0, top: 0, width: 400, height: 200, colWidths: [200, 100, 100], data };
+  const { slide } = parseSlide(JSON.stringify({ elements: [table] }));
+  const archive = unzipSync(classroomOf({ title: "A" }, [{ title: "B", slide }]));
+  const [stored] = JSON.parse(strFromU8(archive["manifest.json"])).scenes[0].content.canvas.elements;
+  expect(stored.data.map((row) => row.map(({ text }) => text).join())).toEqual(["a,,b", "c,d,e", ",f,g"]);
+  expect(stored.colWidths).toEqual([0.5, 0.25, 0.25]);
 });
 
 test("a lesson has a theme unless it says not", async () => {
@@ -230,4 +290,9 @@ test("a lesson keeps one theme, resumes, and opens offline and as a classroom", 
   await tab.frameLocator("iframe.page").locator("#go").click();
   expect(await tab.frameLocator("iframe").locator("#out").textContent()).toBe("Edited by hand");
   expect(requests).toEqual([]);
+
+  writeFileSync(file, DEAD);
+  const [, spoilt] = (await makeCourse({ brief, out, model: replying(themed), repair: 1 })).scenes;
+  expect([spoilt.status, spoilt.faults.at(-1)]).toEqual(["failed", expect.stringContaining("delete it")]);
+  expect(readFileSync(file, "utf8")).toBe(DEAD);
 });

@@ -85,7 +85,7 @@ describe("splitting", () => {
 describe("decisions", () => {
   test("change only their parts, and $ is no pattern", () => {
     const { pieces, refused } = decide(
-      `@@ MODIFY body\n${pair("one more", "$& $1")}\n-<p>one</p>\n+\n@@ REPLACE add\nfunction add() {}\n@@ KEEP styles`,
+      `@@ MODIFY body\n${pair("one more", "$& $1")}\n\n-<p>one</p>\n+\n@@ REPLACE add\nfunction add() {}\n@@ KEEP styles`,
     );
     expect([...refused]).toEqual([]);
     expect(joinPage(pieces)).toBe(
@@ -97,6 +97,7 @@ describe("decisions", () => {
     ["text that is there twice", `@@ MODIFY body\n${pair("one", "two")}`, /more than once/],
     ["one pair of two that is absent", `@@ MODIFY body\n${pair("more", "x")}\n${pair("gone", "y")}`, /not in it/],
     ["half a pair", "@@ MODIFY body\n-more", /no pairs/],
+    ["a reply that repeats one line", `@@ MODIFY body\n${"-x\n".repeat(200_000)}`, /no pairs/],
     ["a script that would not parse", "@@ REPLACE add()\nfunction add() {", /syntax/],
     ["a script that ends its tag", '@@ REPLACE add()\nfunction add() { "</script>"; }', /syntax/],
     ["a config that is no JSON", "@@ REPLACE config\n{step: 2}", /syntax/],

@@ -14,7 +14,7 @@ const GATES = {
   pages: {
     sources: ["topics", "faults"],
     briefs: ["briefs"],
-    answers: ["teacher", "parse", "length", "probe", "duplicates"],
+    answers: ["teacher", "parse", "length", "probe", "topics", "duplicates"],
   },
 } as const;
 

@@ -2,11 +2,11 @@ import { ContextLimitError, isInterruption, messageOf, WaitingError } from "../.
 import { sum } from "../../core/lists.ts";
 import { say } from "../../core/messages.ts";
 import type { Model } from "../../core/model.ts";
-import type { RewardGraph } from "../../core/reward.ts";
 import { TOLERANCE } from "../../core/rollout.ts";
 import { VERSION } from "../../core/version.ts";
 import { findPage, LARGEST_PAGE } from "../../envs/courseware/page/evidence.ts";
 import { surveyPage } from "../../envs/courseware/page/probe.ts";
+import { withoutLeaves } from "../../reward/graph.ts";
 import { createScorer, type Scorer } from "../../reward/scorer.ts";
 import { runEpisode } from "../../rollout/episode.ts";
 import type { Notebook } from "../../rollout/notebook.ts";
@@ -31,20 +31,8 @@ export interface Passed extends Artifact {
 
 export type Answer = { teacher: string; reply?: string } & ({ stop: Stop } | { stop?: undefined; passed: Passed });
 
-/** The terms of the page reward that need no brief. */
-function probeAlone({ revision, nodes }: RewardGraph): RewardGraph {
-  const { works, everyView, interactivity, desktopTidy, tabletTidy, phoneTidy } = nodes;
-  return {
-    root: "reward",
-    revision,
-    nodes: {
-      reward: { type: "gate", when: "works", open: "ifEverywhere" },
-      ifEverywhere: { type: "gate", when: "everyView", open: "quality" },
-      quality: { type: "mean", weights: { desktopTidy: 0.4, tabletTidy: 0.1, phoneTidy: 0.1, interactivity: 0.3 } },
-      ...{ works, everyView, interactivity, desktopTidy, tabletTidy, phoneTidy },
-    },
-  };
-}
+/** A user's own request has no brief to measure these by. */
+const NEED_A_BRIEF = ["coverage", "language", "activity", "checks"];
 
 /** Every verdict is kept before the standards are applied to it, so other standards cost nothing. */
 export class Gates {
@@ -58,7 +46,11 @@ export class Gates {
     readonly signal?: AbortSignal,
   ) {
     const { slides, pages } = ENVIRONMENTS;
-    const own = createScorer(pages, { reward: probeAlone(pages.reward) });
+    const reward = withoutLeaves(
+      pages.reward,
+      ({ type, measure }) => type === "judge" || NEED_A_BRIEF.includes(measure),
+    );
+    const own = createScorer(pages, { reward });
     this.#scorers = { slides: createScorer(slides), pages: createScorer(pages), own };
     this.#judged = judge && createScorer(slides, { judge });
   }

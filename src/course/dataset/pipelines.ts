@@ -2,6 +2,7 @@ import { breathe, forEachLimited, type OnProgress } from "../../core/concurrency
 import { StopError } from "../../core/errors.ts";
 import { shortHash } from "../../core/hash.ts";
 import { range } from "../../core/lists.ts";
+import { PAGE_CONTRACT } from "../../envs/courseware/briefs/prompts.ts";
 import { MOST_FAULTS_IN_A_ROW } from "../../rollout/runner.ts";
 import { Spool } from "../../rollout/spool.ts";
 import { freshBriefs, variantsOf } from "./briefs.ts";
@@ -10,6 +11,7 @@ import type { Answer, Gates } from "./gates.ts";
 import type { Rows } from "./rows.ts";
 import { requestOf, type Source } from "./sources.ts";
 import type { Teacher } from "./teacher.ts";
+import { headingsOf } from "./topics.ts";
 
 export interface Works {
   gates: Gates;
@@ -55,8 +57,8 @@ async function* inOrder<Result>(
 /** What is wrong with a source's slide or page, or why the source is of no use. */
 async function mine(source: Source, { gates, findTopic }: Works): Promise<{ faults?: string[]; stop?: Stop }> {
   const { pipeline, task, shortfall, ownPage } = source;
-  const title = /<title[^<>]{0,80}>([^<]{0,300})/i.exec(ownPage ?? "")?.[1] ?? "";
-  const topic = findTopic(requestOf(task)) ?? findTopic(title);
+  const said = ownPage === undefined ? [] : [task.prompt[0].content.replace(PAGE_CONTRACT, ""), headingsOf(ownPage)];
+  const topic = [requestOf(task), ...said].map(findTopic).find(Boolean);
   if (topic) return { stop: { gate: "topics", reason: "evaluation-topic", detail: topic } };
   if (shortfall === null) return { stop: { gate: "faults", isHeld: true, isGap: true } };
   const faults = ownPage === undefined ? source.faults : await gates.mine(ownPage);
@@ -105,13 +107,19 @@ export async function* briefsFrom(
   }
 }
 
+/** A request that leaves the topic open lets a teacher choose one of the evaluation's. */
+function screened(answer: Answer, { findTopic }: Works): Answer {
+  const topic = !answer.stop && findTopic(headingsOf(answer.passed.text));
+  return topic ? { ...answer, stop: { gate: "topics", reason: "evaluation-topic", detail: topic } } : answer;
+}
+
 /** Every teacher answers a slide's brief, and the first a page's. */
 export async function teach(briefs: Spool<Source>, teachers: Teacher[], rows: Rows, works: Works): Promise<void> {
   const ask = async (brief: Source): Promise<Answer[]> => {
     const answers: Answer[] = [];
     for (const teacher of brief.pipeline === "slides" ? teachers : teachers.slice(0, 1))
       answers.push(await works.gates.examine(brief, teacher));
-    return answers;
+    return brief.pipeline === "pages" ? answers.map((answer) => screened(answer, works)) : answers;
   };
   for await (const [brief, answers] of inOrder(briefs, works, ask, (all) => all.map(({ stop }) => stop)))
     rows.add(brief, answers);

@@ -1,14 +1,26 @@
 import { isUtf8 } from "node:buffer";
-import { accessSync, chmodSync, constants, existsSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
+import {
+  accessSync,
+  chmodSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+} from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { z } from "zod";
-import { InputError, StopError } from "../../core/errors.ts";
+import { codeOf, InputError, StopError } from "../../core/errors.ts";
 import { parseStored } from "../../core/formats.ts";
 import { shortHash } from "../../core/hash.ts";
 import { tryJson } from "../../core/json.ts";
 import { fileError } from "../../core/jsonl.ts";
+import { lockFolder } from "../../core/lock.ts";
 import { FORMAT } from "../../core/task.ts";
-import { writeWhole } from "../../core/write.ts";
+import { writeError, writeWhole } from "../../core/write.ts";
 import { LARGEST_PAGE } from "../../envs/courseware/page/evidence.ts";
 import { inverseOf, type Splice, spliced } from "./lines.ts";
 
@@ -39,7 +51,8 @@ function bytesOf(path: string): Buffer {
     if (!stats.isFile()) throw new InputError(`${path}: not a file that can be edited in place`);
     if (stats.size > LARGEST_PAGE)
       throw new InputError(`${path}: larger than the limit of ${LARGEST_PAGE / 2 ** 20} MiB`);
-    accessSync(path, constants.W_OK);
+    // The file is replaced, and not written into.
+    for (const each of [path, dirname(realpathSync(path))]) accessSync(each, constants.W_OK);
     return readFileSync(path);
   } catch (error) {
     throw fileError(path, error);
@@ -103,13 +116,39 @@ export class SourceFile {
     return writeWhole(this.path, chunks.call(this));
   }
 
+  /** Two commands at once would both find the file unchanged, and one edit would be lost. */
+  async #alone(work: () => Promise<void>): Promise<void> {
+    const folder = `${this.#historyPath}.lock`;
+    let unlock: () => void;
+    try {
+      mkdirSync(folder, { recursive: true });
+      unlock = await lockFolder(folder);
+    } catch (error) {
+      // The other removes the folder when it is done.
+      if (!(error instanceof StopError) && codeOf(error) !== "ENOENT") throw writeError(folder, error);
+      throw new FileChanged(`${this.path} is being changed by another command, and is left to it`);
+    }
+    try {
+      this.#refuseIfChanged();
+      await work();
+    } finally {
+      unlock();
+      try {
+        rmdirSync(folder);
+      } catch {
+        // The next one is in it already.
+      }
+    }
+  }
+
   /** The history is written first, so that no edit is ever without its way back. */
   async edit(splices: Splice[], about: Pick<PastEdit, "say" | "selector" | "diff">): Promise<void> {
     const edited = spliced(this.source, splices);
     const edit = { ...about, before: this.version, after: versionOf(edited), undo: inverseOf(this.source, splices) };
-    this.#refuseIfChanged();
-    await this.#record([...this.history, edit]);
-    await this.#write(edited);
+    await this.#alone(async () => {
+      await this.#record([...this.history, edit]);
+      await this.#write(edited);
+    });
   }
 
   async undo(): Promise<PastEdit> {
@@ -122,8 +161,10 @@ export class SourceFile {
     const restored = spliced(this.source, last.undo);
     if (versionOf(restored) !== last.before)
       throw new InputError(`${this.#historyPath}: the history of edits is damaged; delete it to go on`);
-    await this.#write(restored);
-    await this.#record(history);
+    await this.#alone(async () => {
+      await this.#write(restored);
+      await this.#record(history);
+    });
     return last;
   }
 }

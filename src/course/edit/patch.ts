@@ -122,7 +122,9 @@ export class Patcher {
     };
     const inTarget = found.filter((each) => target && touched(each).some((line) => overlaps(line, target)));
     const inSight = found.filter((each) => touched(each).some((line) => shown.has(line)));
-    const [best, rival] = [inTarget, inSight].find(({ length }) => length > 0) ?? found;
+    const [best, rival] = inTarget.length > 0 ? inTarget : inSight;
+    // A guess at a common line, such as a colour, would change whatever happens to have it.
+    if (!best) throw new Refusal("look-alike", `${name} fits only source that was not shown; ask for that with FIND`);
     if (rival) throw new Refusal("ambiguous", `${name} fits ${found.length} places, so it needs more context`);
     return best;
   }

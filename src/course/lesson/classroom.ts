@@ -1,15 +1,35 @@
 import { strToU8, zipSync } from "fflate";
 import katex from "katex";
+import { range, sum } from "../../core/lists.ts";
 import { VERSION } from "../../core/version.ts";
 import type { PageKind } from "../../envs/courseware/briefs/prompts.ts";
 import { paletteOf } from "../../envs/courseware/slide/chart.ts";
-import { CANVAS, type Slide, type SlideElement } from "../../envs/courseware/slide/schema.ts";
+import { CANVAS, type ElementOf, type Slide, type SlideElement } from "../../envs/courseware/slide/schema.ts";
 import { WIDGET_TYPES, widgetConfigOf } from "../kind.ts";
 import type { Lesson, Theme } from "../make/brief.ts";
 
 /** The archive that OpenMAIC imports as a classroom. */
 
 export type Scene = { title: string } & ({ slide: Slide } | { slide?: undefined; kind: PageKind; html: string });
+
+type Cells = ElementOf<"table">["data"];
+
+const EMPTY_CELL = { text: "", colspan: 1, rowspan: 1, style: {} };
+
+/** The app hides cells by their place in a row, so it needs one in every place that a merged cell covers. */
+function withCoveredCells(data: Cells): Cells {
+  const grid: Cells = data.map(() => []);
+  for (const [y, row] of data.entries()) {
+    let x = 0;
+    for (const cell of row) {
+      while (grid[y][x]) x++;
+      for (const covered of grid.slice(y, y + cell.rowspan))
+        for (const step of range(cell.colspan)) covered[x + step] = EMPTY_CELL;
+      grid[y][x] = cell;
+    }
+  }
+  return grid.map((row) => Array.from(row, (cell) => cell ?? EMPTY_CELL));
+}
 
 /** The app fills these in when it generates a slide, and not when it imports one. */
 function stored(element: SlideElement, index: number): object {
@@ -24,8 +44,11 @@ function stored(element: SlideElement, index: number): object {
     return { fixedRatio: false, ...element, id, viewBox, path };
   }
   if (element.type === "table") {
-    const data = element.data.map((row, y) => row.map((cell, x) => ({ ...cell, id: `${id}_${y}_${x}` })));
-    return { ...element, id, data, outline: element.outline ?? { width: 0 } };
+    const data = withCoveredCells(element.data).map((row, y) =>
+      row.map((cell, x) => ({ ...cell, id: `${id}_${y}_${x}` })),
+    );
+    const colWidths = element.colWidths.map((width) => width / sum(element.colWidths));
+    return { ...element, id, data, colWidths, outline: element.outline ?? { width: 0 } };
   }
   return element.type === "chart"
     ? { ...element, id, themeColors: paletteOf(element.themeColors) }

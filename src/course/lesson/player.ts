@@ -10,6 +10,9 @@ export interface Framed {
   isSlide: boolean;
 }
 
+/** Tells our page, which may be written over, from another's. */
+export const SIGNATURE = '<meta name="generator" content="gymsmith course make">';
+
 /** A frame from `srcdoc` inherits it. */
 const POLICY = "default-src 'unsafe-inline' 'unsafe-eval' data: blob:; form-action 'none'";
 
@@ -44,7 +47,7 @@ export function playerOf({ title, theme }: Lesson, scenes: Framed[]): string {
     ({ title, html, isSlide }) =>
       `<template><iframe title="${escapeHtml(title)}" class="${isSlide ? "slide" : "page"}" sandbox="allow-scripts allow-forms allow-modals" srcdoc="${attribute(html)}"></iframe></template>`,
   );
-  return `<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+  return `<!doctype html><meta charset="utf-8">${SIGNATURE}<meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
 <title>${escapeHtml(title)}</title><style>:root{--back:${background};--text:${text};--accent:${accent}}${STYLE}</style>
 <nav><h1>${escapeHtml(title)}</h1>${links.join("")}</nav><main></main>

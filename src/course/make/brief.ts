@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { z } from "zod";
 import { InputError } from "../../core/errors.ts";
 import { isJsonObject } from "../../core/json.ts";
@@ -73,21 +73,25 @@ export interface Lesson {
 
 /** A specification goes by its first line. */
 export const titleOf = ({ topic, spec = "" }: Brief): string =>
-  topic ?? [...spec.split("\n")[0].replace(/^#+\s*/, "")].slice(0, 60).join("");
+  topic ?? [...spec.split(/[\r\n]/)[0].replace(/^#+\s*/, "")].slice(0, 60).join("");
 
 /** What must be readable. Without the title, a fine page on another topic would pass. */
 export const requiredTexts = ({ topic, show }: Brief): string[] => (topic ? [topic, ...show] : show);
 
+/** A word may happen to name a folder, such as a lesson's. */
+const namesFile = (source: string): boolean =>
+  /^[^\n]*\.(?:ya?ml|json|md|txt)$/i.test(source) ||
+  (/^\S+$/.test(source) && existsSync(source) && (source.includes("/") || !statSync(source).isDirectory()));
+
 async function contentOf(source: string): Promise<unknown> {
-  const isFile = /^[^\n]*\.(?:ya?ml|json|md|txt)$/i.test(source) || (/^\S+$/.test(source) && existsSync(source));
-  if (!isFile) return { spec: source };
+  if (!namesFile(source)) return { spec: source };
   return /\.(?:ya?ml|json)$/i.test(source) ? readYaml(source) : { spec: await readText(source) };
 }
 
 /** `source` is a file's path, the brief's own words, or its fields. In a lesson, `kind` is for scenes that name none. */
 export async function readBrief(source: string | BriefInput | LessonInput, kind?: Kind): Promise<Brief | Lesson> {
   const content = typeof source === "string" ? await contentOf(source) : source;
-  const place = typeof source === "string" && existsSync(source) ? source : "the brief";
+  const place = typeof source === "string" && namesFile(source) ? source : "the brief";
   if (!isJsonObject(content)) throw new InputError(`${place}: must have fields, such as "topic: Pendulums"`);
   if (!("scenes" in content)) return parseAt(place, briefSchema, { ...content, ...(kind && { kind }) });
   const { title, audience, language, theme, scenes } = parseAt(place, lessonSchema, content);

@@ -7,7 +7,7 @@ import { parseSlide } from "../../envs/courseware/slide/parse.ts";
 import { withKind } from "../kind.ts";
 import { applyDecisions, CHANGE_RULES, describeParts, readDecisions } from "../scaffold/changes.ts";
 import { joinPage, splitPage } from "../scaffold/split.ts";
-import { type Assessment, type Assessor, assess } from "./assess.ts";
+import type { Assessment } from "./assess.ts";
 import type { Brief } from "./brief.ts";
 import { describeBrief, describeFaults } from "./prompt.ts";
 
@@ -29,14 +29,15 @@ export interface Studio {
   model: Model;
   /** What the model spends is added to it. */
   usage: Usage;
-  assessor: Assessor;
+  score(artifact: string): Promise<Assessment>;
+  signal?: AbortSignal;
 }
 
 const failed = (failure: Failure, fault: string): Draft => ({ failure, reward: 0, trace: {}, faults: [fault] });
 
-async function ask({ model, usage, assessor }: Studio, messages: Message[], key: string): Promise<Reply | Draft> {
+async function ask({ model, usage, signal }: Studio, messages: Message[], key: string): Promise<Reply | Draft> {
   try {
-    const reply = await model.complete({ messages, tools: [], key, signal: assessor.signal });
+    const reply = await model.complete({ messages, tools: [], key, signal });
     addUsage(usage, reply.usage);
     return reply.truncated ? failed("cut-off", "the reply was cut off at the token limit (--max-tokens)") : reply;
   } catch (error) {
@@ -45,9 +46,9 @@ async function ask({ model, usage, assessor }: Studio, messages: Message[], key:
   }
 }
 
-async function scored({ brief, assessor }: Studio, content: string): Promise<Draft> {
+async function scored({ brief, score }: Studio, content: string): Promise<Draft> {
   const artifact = brief.kind === "slide" ? content : withKind(content, brief.kind);
-  const assessment = await assess(brief, artifact, assessor);
+  const assessment = await score(artifact);
   return { ...assessment, artifact, failure: assessment.reward === 0 ? "gated" : undefined };
 }
 
@@ -76,9 +77,15 @@ export async function write(studio: Studio, key: string, earlier?: Draft): Promi
     : failed("malformed", "the reply holds no HTML document");
 }
 
-/** A MODIFY that fails is asked for again as a REPLACE. If that fails too, the part is kept. */
-export async function edit(studio: Studio, key: string, page: string, faults: string[] = []): Promise<Draft> {
+const isLeft = (fault: string, name: string): boolean => fault.startsWith(`the part ${name} `);
+
+/**
+ * A MODIFY that fails is asked for again as a REPLACE. If that fails too, the part is kept. With `earlier`, whose
+ * artifact `page` is, its faults are sent back.
+ */
+export async function edit(studio: Studio, key: string, page: string, earlier?: Draft): Promise<Draft> {
   const original = splitPage(page);
+  const { faults = [], parts = { changed: [], failed: [] } } = earlier ?? {};
   const wanted = [describeBrief(studio.brief), ...(faults.length > 0 ? [describeFaults(faults)] : [])].join("\n");
   const messages: Message[] = [
     { role: "system", content: `${PAGE_CONTRACT.replace(/ Reply with.*/, "")}\n\n${CHANGE_RULES}` },
@@ -95,11 +102,27 @@ export async function edit(studio: Studio, key: string, page: string, faults: st
     const content = `These parts are as they were, and all others are done:\n${reasons}\nREPLACE them whole.`;
     const second = await ask(studio, [...messages, say(reply.content), { role: "user", content }], key);
     const replacements = "faults" in second ? undefined : readDecisions(second.content);
-    if (Array.isArray(replacements)) ({ pieces, refused } = applyDecisions(pieces, replacements));
+    if (Array.isArray(replacements)) {
+      const rebuilt = applyDecisions(pieces, replacements);
+      // To say no more of a part does not mend it.
+      const unmended = [...refused].filter(([part]) =>
+        pieces.some(({ name, text }, index) => name === part && text === rebuilt.pieces[index].text),
+      );
+      [pieces, refused] = [rebuilt.pieces, new Map([...unmended, ...rebuilt.refused])];
+    }
   }
   const changed = pieces.flatMap(({ name, text }, index) => (name && text !== original[index].text ? name : []));
+  if (changed.length === 0 && refused.size > 0) return failed("malformed", "none of its changes could be applied");
   const draft = await scored(studio, joinPage(pieces));
   // The page may run, and still hold the old topic there.
   const left = [...refused].map(([name, reason]) => `the part ${name} could not be changed: ${reason}`);
-  return { ...draft, faults: [...draft.faults, ...left], parts: { changed, failed: [...refused.keys()] } };
+  const stillFailed = parts.failed.filter(
+    (part) => !refused.has(part) && !changed.includes(part) && original.some(({ name }) => name === part),
+  );
+  const stillLeft = faults.filter((fault) => stillFailed.some((name) => isLeft(fault, name)));
+  return {
+    ...draft,
+    faults: [...draft.faults, ...left, ...stillLeft],
+    parts: { changed: [...new Set([...parts.changed, ...changed])], failed: [...refused.keys(), ...stillFailed] },
+  };
 }

@@ -1,22 +1,24 @@
 import { existsSync, rmSync, statSync } from "node:fs";
 import { extname, join } from "node:path";
-import { type ScoringOptions, Workbench } from "../../actions/workbench.ts";
+import { recordedSettings, type ScoringOptions, Workbench } from "../../actions/workbench.ts";
 import { forEachLimited } from "../../core/concurrency.ts";
-import { InputError, isInterruption, messageOf, unknownChoice, WaitingError } from "../../core/errors.ts";
+import { InputError, isInterruption, messageOf, StopError, unknownChoice, WaitingError } from "../../core/errors.ts";
 import { shortHash } from "../../core/hash.ts";
 import { readText } from "../../core/jsonl.ts";
 import { type Message, noUsage, type Usage } from "../../core/messages.ts";
 import type { Model } from "../../core/model.ts";
 import type { Trace } from "../../core/reward.ts";
 import { checkInteger } from "../../core/schema.ts";
+import { slugOf } from "../../core/slug.ts";
+import { VERSION } from "../../core/version.ts";
 import { writeWhole } from "../../core/write.ts";
 import type { ModelSettings } from "../../models/settings.ts";
 import { requireChromium } from "../../sandbox/browser-path.ts";
-import { slugOf } from "../../synth/desk.ts";
 import { assess } from "./assess.ts";
 import { type Brief, type BriefInput, KINDS, type Kind, type LessonInput, readBrief, titleOf } from "./brief.ts";
 import { cogEvolPrompt, cogEvolSettings, isCogEvol } from "./cogevol.ts";
 import type { Draft, Failure, Studio } from "./drafts.ts";
+import { withNotes } from "./notes.ts";
 import { promptFor } from "./prompt.ts";
 import { draftScene, type Effort, type ScaffoldUse } from "./scene.ts";
 
@@ -75,14 +77,14 @@ function pathOf(brief: Brief, out: string | undefined): string {
       `--out ${out}: a ${brief.kind} needs a ${extensionOf(brief)} file or a folder; see also --kind`,
     );
   }
-  const path = join(out ?? ".", slugOf(titleOf(brief)) + extensionOf(brief));
+  const path = join(out ?? ".", slugOf(titleOf(brief), "any") + extensionOf(brief));
   if (existsSync(path)) throw new InputError(`${path} exists; to write over it, give --out ${path}`);
   return path;
 }
 
 /** Named by its brief, so that a scene is made again only when that changes, and an edit by hand is never lost. */
 const scenePath = (brief: Brief, folder: string): string =>
-  join(folder, "scenes", `${slugOf(titleOf(brief))}-${shortHash(brief, 6)}${extensionOf(brief)}`);
+  join(folder, "scenes", `${slugOf(titleOf(brief), "any")}-${shortHash(brief, 6)}${extensionOf(brief)}`);
 
 async function promptOf(brief: Brief, model: Model, { prompts = [], onWarning }: MakeOptions): Promise<Message[]> {
   const theirs = await cogEvolPrompt(brief, prompts);
@@ -94,25 +96,51 @@ async function promptOf(brief: Brief, model: Model, { prompts = [], onWarning }:
   return theirs ?? promptFor(brief);
 }
 
-async function makeScene(studio: Studio, effort: Effort, path: string, isKept: boolean): Promise<MadeScene> {
-  const { brief, usage, assessor } = studio;
-  const about = { title: titleOf(brief), kind: brief.kind, usage };
-  try {
-    if (isKept) {
-      const assessment = await assess(brief, await readText(path), assessor);
-      const outcome =
-        assessment.reward > 0 ? { status: "kept" as const } : ({ status: "failed", failure: "gated" } as const);
-      return { ...about, ...outcome, file: path, ...assessment };
-    }
-    const { artifact, ...draft } = await draftScene(studio, effort);
+type Outcome = Omit<MadeScene, "title" | "kind" | "usage">;
+
+/** A scene of an earlier start, which may have been edited since, and so is never written over. */
+async function review({ score }: Studio, file: string): Promise<Outcome> {
+  const assessment = await score(await readText(file));
+  if (assessment.reward > 0) return { status: "kept", file, ...assessment };
+  const faults = [...assessment.faults, "mend this file, or delete it to have it made again"];
+  return { status: "failed", failure: "gated", file, ...assessment, faults };
+}
+
+function create(studio: Studio, effort: Effort, path: string, options: MakeOptions): Promise<Outcome> {
+  const { brief, model, score } = studio;
+  const { judge, settings, judgeSettings } = options;
+  const writer = [model.name, recordedSettings(settings)];
+  const scorer = [VERSION, typeof judge === "object" ? judge.name : judge, recordedSettings(judgeSettings)];
+  const refuseIfTaken = (): void => {
+    if (path !== options.out && existsSync(path))
+      throw new StopError(`${path} was written by someone else meanwhile, and is left as it is`);
+  };
+  return withNotes(path, async (notes) => {
+    refuseIfTaken();
+    const complete: Model["complete"] = (request) =>
+      notes.once(["reply", writer, request.key, request.messages], () => model.complete(request));
+    const kept = {
+      // Replies through files are kept already, where they can be corrected.
+      model: model.name.startsWith("files:") ? model : { name: model.name, complete },
+      score: (artifact: string) => notes.once(["score", scorer, brief, artifact], () => score(artifact)),
+    };
+    const { artifact, ...draft } = await draftScene({ ...studio, ...kept }, effort);
+    refuseIfTaken();
     const aside = path.replace(/\.\w+$/, ".failed$&");
     const file = artifact && (draft.failure ? aside : path);
     if (file) await writeWhole(file, [artifact]);
     if (file === path) rmSync(aside, { force: true });
-    return { ...about, status: draft.failure ? "failed" : "made", file, ...draft };
+    return { status: draft.failure ? "failed" : "made", file, ...draft };
+  });
+}
+
+async function sceneOf({ brief, usage, signal }: Studio, outcome: Promise<Outcome>): Promise<MadeScene> {
+  const about = { title: titleOf(brief), kind: brief.kind, usage };
+  try {
+    return { ...about, ...(await outcome) };
   } catch (error) {
     if (error instanceof WaitingError) return { ...about, status: "waiting", reward: null, faults: [] };
-    if (isInterruption(error) || assessor.signal?.aborted) throw error;
+    if (isInterruption(error) || signal?.aborted) throw error;
     return { ...about, status: "unscored", reward: null, faults: [messageOf(error)] };
   }
 }
@@ -132,13 +160,14 @@ export async function makeCourse(options: MakeOptions): Promise<MakeResult> {
   const effort = effortOf(options);
   const jobs = checkInteger("--jobs", options.jobs ?? 4, 1, 1024);
   const asked = await readBrief(options.brief, options.kind);
-  const lesson = "scenes" in asked ? { ...asked, folder: out ?? slugOf(asked.title) } : undefined;
+  const lesson = "scenes" in asked ? { ...asked, folder: out ?? slugOf(asked.title, "any") } : undefined;
   const briefs = "scenes" in asked ? asked.scenes : [asked];
   const paths = briefs.map((brief) => (lesson ? scenePath(brief, lesson.folder) : pathOf(brief, out)));
   const twin = paths.findIndex((path, index) => paths.indexOf(path) < index);
   if (twin > 0) throw new InputError(`scene ${twin + 1} is the same as scene ${paths.indexOf(paths[twin]) + 1}`);
   // Before a reply is paid for.
   requireChromium();
+  if (lesson) (await import("../lesson/index.ts")).refuseOthersPage(lesson.folder);
   const hasPages = briefs.some(({ kind }) => kind !== "slide");
   const bench = await Workbench.open({ ...options, env: undefined, reward: undefined });
   try {
@@ -153,9 +182,11 @@ export async function makeCourse(options: MakeOptions): Promise<MakeResult> {
     const scenes: MadeScene[] = [];
     let done = 0;
     await forEachLimited(briefs.entries(), jobs, async ([index, brief]) => {
-      const assessor = { judge: bench.judge, usage: noUsage(), signal };
-      const studio = { brief, prompt: prompts[index], model, usage: noUsage(), assessor };
-      scenes[index] = await makeScene(studio, effort, paths[index], Boolean(lesson) && existsSync(paths[index]));
+      const score = (artifact: string) => assess(brief, artifact, { judge: bench.judge, usage: noUsage(), signal });
+      const studio = { brief, prompt: prompts[index], model, usage: noUsage(), score, signal };
+      const path = paths[index];
+      const outcome = lesson && existsSync(path) ? review(studio, path) : create(studio, effort, path, options);
+      scenes[index] = await sceneOf(studio, outcome);
       onProgress?.(++done, briefs.length);
     });
     const next = await bench.close();

@@ -51,8 +51,8 @@ export async function draftScene(studio: Studio, effort: Effort): Promise<Draft 
   const use = (used: boolean) => match && { file: match.file, title: match.title, similarity: match.similarity, used };
   if (match && match.similarity >= effort.minSimilarity) {
     const first = await bestOf(effort.bestOf, (index) => edit(studio, `edit ${index}`, match.html));
-    const draft = await repaired(first, first.artifact ? effort.repair : 0, ({ artifact = "", faults }, key) =>
-      edit(studio, key, artifact, faults),
+    const draft = await repaired(first, first.artifact ? effort.repair : 0, (earlier, key) =>
+      edit(studio, key, earlier.artifact ?? "", earlier),
     );
     if (!draft.failure) return { ...draft, scaffold: use(true) };
   }

@@ -38,7 +38,8 @@ export function readDecisions(reply: string): Decision[] | "scratch" | undefined
   });
 }
 
-const PAIR = /((?:^-[^\n]*\n)+)((?:^\+[^\n]*\n)+)/gm;
+/** Sticky, or a long run of "-" lines would be read again from each of them. */
+const PAIR = /\s*?((?:^-[^\n]*\n)+)((?:^\+[^\n]*\n)+)/gmy;
 const unsigned = (lines: string): string => lines.slice(1, -1).replace(/\n./g, "\n");
 
 function modified(text: string, body: string): string | { problem: string } {

@@ -15,7 +15,8 @@ export function wordsOf(text: string): string[] {
   const runs = text
     .normalize("NFKC")
     .toLowerCase()
-    .match(/[\p{L}\p{M}]+/gu);
+    // The segmenter's time grows with the square of a run's length.
+    .match(/[\p{L}\p{M}]{1,500}/gu);
   const words = (runs ?? [])
     .flatMap((run) => (/^[a-z]+$/.test(run) ? run : Array.from(segmenter.segment(run), ({ segment }) => segment)))
     .filter((word) => !COMMON.has(word) && !/^[a-z]$/.test(word));

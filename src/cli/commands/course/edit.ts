@@ -15,7 +15,9 @@ async function show({ next, ...result }: EditResult, json?: boolean): Promise<vo
   const tokens = usage.outputTokens > 0 ? `, with ${counted(usage.outputTokens, "token")} written` : "";
   if (json) await printJson(result);
   else if (status === "edited") await print(`${diff}\n${file}: edited at try ${tries}${tokens}. --undo takes it back.`);
-  if (status === "failed") tell(`error: ${file}: no edit was made. Say it another way, or allow more --tries.`);
+  const advice =
+    refusals.at(-1)?.kind === "file-changed" ? "Run it again" : "Say it another way, or allow more --tries";
+  if (status === "failed") tell(`error: ${file}: no edit was made. ${advice}.`);
   if (next) tell(next);
   if (status !== "edited") process.exitCode = 1;
 }

@@ -47,13 +47,16 @@ export function makeCommand(course: Command): void {
       ...scoringOptions({ ...flags, policy: flags.model }),
       brief,
       settings: flags,
-      signal: stopOnInterrupt("interrupted. The scenes that were finished are saved."),
+      signal: stopOnInterrupt("interrupted. Every reply so far is kept; the same command resumes."),
       onProgress: progressBar("scenes"),
     });
     for (const scene of scenes) await (flags.json ? printJson(scene) : print(describe(scene)));
     if (lesson) await (flags.json ? tell : print)(`Open ${lesson.page}, or import ${lesson.classroom} in OpenMAIC.`);
     if (next) tell(next);
-    if (!flags.repair && scenes.some(({ failure }) => failure)) tell("--repair sends the faults back to the model.");
+    if (scenes.some(({ status }) => status === "unscored")) tell("The same command goes on from the replies so far.");
+    // A lesson's scene that is there is never asked for again.
+    if (!flags.repair && scenes.some(({ failure, file }) => failure && (!file || /\.failed\.\w+$/.test(file))))
+      tell("--repair sends the faults back to the model.");
     if (scenes.some(({ status }) => status !== "made" && status !== "kept")) process.exitCode = 1;
   });
 }

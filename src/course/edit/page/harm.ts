@@ -1,8 +1,6 @@
 import { quote } from "../../../core/errors.ts";
-import { shortHash } from "../../../core/hash.ts";
-import { Memo } from "../../../core/memo.ts";
-import { LARGEST_PAGE } from "../../../envs/courseware/page/evidence.ts";
-import { type ControlReport, type Operation, surveyPage } from "../../../envs/courseware/page/probe.ts";
+import { LARGEST_PAGE, PageEvidence } from "../../../envs/courseware/page/evidence.ts";
+import type { ControlReport, Operation } from "../../../envs/courseware/page/probe.ts";
 import type { Picked, Selection } from "../medium.ts";
 import { Refusal } from "../reply.ts";
 import { Markup, type Tag } from "./markup.ts";
@@ -12,22 +10,8 @@ import { Markup, type Tag } from "./markup.ts";
 const ASKS_FOR_REMOVAL =
   /\b(?:remove|delete|erase|hide|disable|get rid of|take\b.{0,40}\b(?:out|away))\b|删|去掉|去除|移除|隐藏|禁用/i;
 
-/** The page after one edit is the page before the next. */
-const surveys = new Memo<Operation>(8);
-
-async function surveyOf(html: string, signal: AbortSignal): Promise<Operation> {
-  let isOwn = false;
-  try {
-    return await surveys.get(shortHash(html, 32), () => {
-      isOwn = true;
-      return surveyPage({ html, signal });
-    });
-  } catch (error) {
-    // The edit that began the work may have been given up.
-    if (isOwn) throw error;
-    return surveyOf(html, signal);
-  }
-}
+/** Surveys are remembered, and the page after one edit is the page before the next. */
+const surveyOf = (html: string, signal: AbortSignal): Promise<Operation> => new PageEvidence(html, signal).survey();
 
 /** Those of `after` that `before` does not have as often. */
 function freshIn(after: string[], before: string[]): string[] {

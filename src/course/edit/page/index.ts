@@ -60,6 +60,7 @@ function select(source: string, picked: Picked, say: string): Selection {
   const excerpts = [
     ...(isOwn ? labelled(SELECTED, endsOf(own, ELEMENT_CHARACTERS)) : []),
     ...labelled("style", stylesFor(markup, rules, picked.matches, picked.names)),
+    ...labelled("a syntax error is near here", scripts.errors),
     ...labelled("script", scripts.partsFor(names, texts)),
     ...(isOwn ? [] : labelled("its nearest ancestor in the source", endsOf(own, ANCESTOR_CHARACTERS))),
     ...labelled("around it", [

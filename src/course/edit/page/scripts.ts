@@ -19,6 +19,7 @@ const SCRIPT_CHARACTERS = 6000;
 /** Of those, for what the parts that name the element make use of. */
 const HELPER_CHARACTERS = 1500;
 const LONGEST_ALIAS = 160;
+const AROUND_AN_ERROR = 200;
 const BLOCK = /^(?:Program|BlockStatement|ClassBody)$/;
 const LIST = /^(?:(?:Object|Array|Sequence)Expression|VariableDeclaration|SwitchStatement|SwitchCase)$/;
 
@@ -31,7 +32,9 @@ function nodesIn(root: AnyNode): AnyNode[] {
   return nodes;
 }
 
-function treeOf(code: string): AnyNode | undefined {
+/** The tree, or else the furthest place that a reader came to. */
+function treeOf(code: string): { tree?: AnyNode; errorAt?: number } {
+  let errorAt = 0;
   const readers = [
     () => parse(code, { ecmaVersion: "latest", sourceType: "module" }),
     () => parse(code, { ecmaVersion: "latest" }),
@@ -40,12 +43,14 @@ function treeOf(code: string): AnyNode | undefined {
   ];
   for (const read of readers) {
     try {
-      return read();
-    } catch {
-      // The next reader may manage.
+      return { tree: read() };
+    } catch (error) {
+      const { pos = 0 } = error as { pos?: number };
+      // The reader of JSON starts at the end of anything else.
+      if (pos < code.length) errorAt = Math.max(errorAt, pos);
     }
   }
-  return undefined;
+  return { errorAt };
 }
 
 function nameIn(node: AnyNode | null | undefined): string[] {
@@ -89,13 +94,23 @@ function seamsIn(root: AnyNode): number[] {
 /** A page's own scripts, in parts, the shortest script first: a long one may be a library. */
 export class Scripts {
   readonly seams: number[] = [];
+  /** Around each syntax error. Nothing else would lead the model there. */
+  readonly errors: Span[] = [];
   readonly #parts: Part[] = [];
 
   constructor(markup: Markup) {
-    const contents = markup.named("script").map(({ content }) => content);
-    for (const content of contents.sort((a, b) => lengthOf(a) - lengthOf(b))) {
+    for (const { content, attributes } of markup
+      .named("script")
+      .sort((a, b) => lengthOf(a.content) - lengthOf(b.content))) {
       const code = markup.textOf(content);
-      const tree = treeOf(code);
+      const { tree, errorAt } = treeOf(code);
+      if (errorAt !== undefined && /^$|module|javascript/.test(attributes.get("type") ?? "")) {
+        const at = content.start + errorAt;
+        this.errors.push({
+          start: Math.max(content.start, at - AROUND_AN_ERROR),
+          end: Math.min(content.end, at + AROUND_AN_ERROR),
+        });
+      }
       const add = ({ start, end }: Span, found: Pick<Part, "uses" | "declares" | "aliases">): void => {
         const text = code.slice(start, end);
         this.#parts.push({ start: content.start + start, end: content.start + end, text, ...found });
