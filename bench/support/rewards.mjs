@@ -1,4 +1,4 @@
-// What the sets in flaws/ are written with. docs/search.md describes the fields of a reward.
+// What the sets in flaws/ are written with. docs/audit.md describes the fields of a reward.
 import { AsyncLocalStorage } from "node:async_hooks";
 import { searchExploits } from "../../dist/audit/search/index.js";
 import { Trial } from "../../dist/audit/trial.js";
