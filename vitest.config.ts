@@ -5,7 +5,10 @@ import { BaseSequencer } from "vitest/node";
 import { cachePath } from "./test/support/model-server/cache.mjs";
 
 /** Vitest goes by the size of a file until it has timed it, and a long one that starts late leaves cores idle. */
-const LONGEST = ["train/skyrl", "train/training", "python/", "courseware/", "skill/"];
+const LONGEST = [
+  ...["train/skyrl", "train/training", "python/", "package", "divergence/", "docs/", "own/new", "cli/", "history/"],
+  ...["queue/", "skill/", "course", "viewer/", "synth/", "own/", "models/real", "audit/", "mechanism/families"],
+];
 
 function rankOf({ moduleId }) {
   const rank = LONGEST.findIndex((start) => moduleId.includes(`/test/${start}`));
