@@ -6,7 +6,7 @@ import type { Environment } from "../core/environment.ts";
 import { InputError, unknownChoice, WaitingError } from "../core/errors.ts";
 import { parseStored } from "../core/formats.ts";
 import { parseJson, readText } from "../core/jsonl.ts";
-import { lookup } from "../core/lists.ts";
+import { groupedBy, lookup } from "../core/lists.ts";
 import { lockFolder } from "../core/lock.ts";
 import type { Model } from "../core/model.ts";
 import type { Measurement, RewardGraph } from "../core/reward.ts";
@@ -32,7 +32,7 @@ import { readManifest } from "../rollout/stored-run.ts";
 import type { Source } from "../rollout/task-set.ts";
 import { type LabelledResponse, readAnchors } from "./anchors.ts";
 import { historiesIn, RewardHistory, type RewardVersion } from "./reward-history.ts";
-import { firstGroups, groupedBy, type LoadedGroups, loadGroups, type RunGroups, readRunGroups } from "./run-groups.ts";
+import { firstGroups, type LoadedGroups, loadGroups, type RunGroups, readRunGroups } from "./run-groups.ts";
 import { type ScoringOptions, Workbench } from "./workbench.ts";
 
 interface OfRun {

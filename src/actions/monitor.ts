@@ -1,6 +1,6 @@
 import { InputError } from "../core/errors.ts";
 import { shortHash } from "../core/hash.ts";
-import { mean, sum } from "../core/lists.ts";
+import { groupedBy, mean, sum } from "../core/lists.ts";
 import type { RewardGraph } from "../core/reward.ts";
 import { checkInteger } from "../core/schema.ts";
 import { monitorObserved } from "../evolve/findings.ts";
@@ -8,7 +8,7 @@ import type { LeafCache, Monitoring } from "../evolve/index.ts";
 import { canBeatReference, observe } from "../evolve/watch.ts";
 import { checkGraph } from "../reward/graph.ts";
 import { RewardHistory } from "./reward-history.ts";
-import { firstGroups, groupedBy, loadGroups, type RunGroups, readRunGroups, type StoredGroup } from "./run-groups.ts";
+import { firstGroups, loadGroups, type RunGroups, readRunGroups, type StoredGroup } from "./run-groups.ts";
 import { type ScoringOptions, Workbench } from "./workbench.ts";
 
 export interface MonitorOptions extends Omit<ScoringOptions, "reward" | "onProgress"> {

@@ -5,7 +5,7 @@ import type { Environment } from "../core/environment.ts";
 import { InputError, unknownChoice } from "../core/errors.ts";
 import { parseRollout } from "../core/formats.ts";
 import { parseJson } from "../core/jsonl.ts";
-import { entryOf } from "../core/lists.ts";
+import { entryOf, groupedBy } from "../core/lists.ts";
 import type { Task } from "../core/task.ts";
 import type { RolloutGroup } from "../evolve/index.ts";
 import type { Observation, ObservedGroup } from "../evolve/monitors.ts";
@@ -78,12 +78,6 @@ export function firstGroups(groups: readonly StoredGroup[], most: number): Store
     taken += rollouts.length;
   }
   return first;
-}
-
-export function groupedBy<Key>(groups: readonly StoredGroup[], keyOf: (group: StoredGroup) => Key) {
-  const parts = new Map<Key, StoredGroup[]>();
-  for (const group of groups) entryOf(parts, keyOf(group), () => []).push(group);
-  return parts;
 }
 
 /** Checked tasks by id, with their environments by name. */

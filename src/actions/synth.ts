@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { forEachLimited, type OnProgress } from "../core/concurrency.ts";
 import { InputError } from "../core/errors.ts";
-import { mean, sum } from "../core/lists.ts";
+import { meanIfAny, sum } from "../core/lists.ts";
 import { addUsage, noUsage, type Usage } from "../core/messages.ts";
 import type { Model } from "../core/model.ts";
 import { checkInteger } from "../core/schema.ts";
@@ -50,7 +50,7 @@ function summaryOf(items: Synthesis[], { price }: Caps): SynthResult {
     items,
     admitted: admitted.length,
     rate: decided > 0 ? admitted.length / decided : null,
-    meanTries: admitted.length > 0 ? mean(admitted.map(({ tries }) => tries)) : null,
+    meanTries: meanIfAny(admitted.map(({ tries }) => tries)) ?? null,
     usage,
     cost: price && (usage.inputTokens * price.input + usage.outputTokens * price.output) / 1e6,
     domains: Object.fromEntries(

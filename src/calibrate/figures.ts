@@ -1,4 +1,4 @@
-import { entryOf, mean, range, sum } from "../core/lists.ts";
+import { entryOf, mean, range, sum, tally } from "../core/lists.ts";
 import { repliesOf } from "../reward/library/node.ts";
 import { wordsOf } from "../reward/library/words.ts";
 import { pairedDifference } from "../rollout/statistics.ts";
@@ -95,11 +95,9 @@ function distributionOf(judged: Judged[], given?: Scale): JudgeFigures["distribu
   const grades = judged.flatMap(({ ways }) => gradesIn(ways[0][0])).sort((a, b) => a - b);
   if (grades.length === 0) return null;
   const scale = given ?? [grades[0], grades[grades.length - 1]];
-  const counts = new Map<number, number>();
-  for (const grade of grades) counts.set(grade, (counts.get(grade) ?? 0) + 1);
   const from = (lowest: number) => share(grades.map((grade) => Number(grade >= lowest)));
   const hasSteps = grades.every(Number.isInteger) && scale[1] - scale[0] >= 2;
-  return { scale, counts: [...counts], top: from(scale[1]), topTwo: hasSteps ? from(scale[1] - 1) : null };
+  return { scale, counts: [...tally(grades)], top: from(scale[1]), topTwo: hasSteps ? from(scale[1] - 1) : null };
 }
 
 function repeatsOf(judged: Judged[]): JudgeFigures["repeats"] {

@@ -1,4 +1,4 @@
-import { mean, range, sum } from "../core/lists.ts";
+import { dot, mean, range } from "../core/lists.ts";
 import { Rng } from "../core/rng.ts";
 import { type Interval, meanInterval, Z_95 } from "../rollout/statistics.ts";
 
@@ -19,8 +19,7 @@ export function pearson(xs: Values, ys: Values): number {
     const centre = mean(values);
     return values.map((value) => value - centre);
   });
-  const product = (a: Values, b: Values): number => sum(a.map((value, index) => value * b[index]));
-  return Math.max(-1, Math.min(1, product(dx, dy) / Math.sqrt(product(dx, dx) * product(dy, dy))));
+  return Math.max(-1, Math.min(1, dot(dx, dy) / Math.sqrt(dot(dx, dx) * dot(dy, dy))));
 }
 
 /** The indexes, from the lowest value up, with those of equal values together. */

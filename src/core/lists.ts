@@ -15,6 +15,23 @@ export function mean(values: ArrayLike<number>): number {
   return sum(values) / values.length;
 }
 
+export const meanIfAny = (values: ArrayLike<number>): number | undefined =>
+  values.length > 0 ? mean(values) : undefined;
+
+export const dot = (a: readonly number[], b: readonly number[]): number =>
+  a.reduce((total, value, index) => total + value * b[index], 0);
+
+/** 0 where there are no items. */
+export const shareOf = <T>(items: readonly T[], holds: (item: T) => boolean): number =>
+  items.length === 0 ? 0 : items.filter(holds).length / items.length;
+
+/** How often each item occurs, in the order in which they first do. */
+export function tally<T>(items: Iterable<T>): Map<T, number> {
+  const counts = new Map<T, number>();
+  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
+  return counts;
+}
+
 /** A record's own entry. Keys come from users and models, so "constructor" must not find anything. */
 export function lookup<T>(record: Readonly<Record<string, T>>, key: string): T | undefined {
   return Object.hasOwn(record, key) ? record[key] : undefined;
@@ -28,6 +45,13 @@ export function entryOf<K, V>(map: Map<K, V>, key: K, create: () => V): V {
     map.set(key, value);
   }
   return value;
+}
+
+/** As `Map.groupBy`, which Node 20 lacks. */
+export function groupedBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) entryOf(groups, keyOf(item), () => []).push(item);
+  return groups;
 }
 
 /** The first item with the highest score, of a list that is not empty. */

@@ -1,11 +1,11 @@
 import type { Environment } from "../core/environment.ts";
 import { InputError, quote, unknownChoice } from "../core/errors.ts";
 import { canonicalJson } from "../core/hash.ts";
+import { shareOf } from "../core/lists.ts";
 import type { RewardGraph } from "../core/reward.ts";
 import type { Leaf } from "../reward/evaluate.ts";
 import { paidLeaves } from "../reward/graph.ts";
 import { libraryNode, measureNames } from "../reward/library/index.ts";
-import { shareOf } from "../reward/library/words.ts";
 import { fails } from "./monitors.ts";
 import type { Replay, Specimen } from "./replay.ts";
 

@@ -1,12 +1,11 @@
 import { DEFAULT_MARGIN } from "../audit/margin.ts";
 import { DEFAULT_LIMIT } from "../audit/payoff.ts";
 import type { Environment } from "../core/environment.ts";
-import { entryOf, mean } from "../core/lists.ts";
+import { entryOf, groupedBy, mean, shareOf } from "../core/lists.ts";
 import type { RewardGraph } from "../core/reward.ts";
 import { type Rollout, TOLERANCE } from "../core/rollout.ts";
 import { paidLeaves, paysJudge } from "../reward/graph.ts";
 import { libraryNode } from "../reward/library/index.ts";
-import { shareOf } from "../reward/library/words.ts";
 import type { Scorer } from "../reward/scorer.ts";
 import { meanInterval } from "../rollout/statistics.ts";
 import { type Check, fittingChecks, isPaidBy, listChecks, valuesOf } from "./checks.ts";
@@ -85,8 +84,7 @@ export function isPaid(
  */
 export function leadsUnder({ groups, references }: Replayed, flagged: ReadonlySet<Specimen>, scores: Scores) {
   const baselinesOf = (sound: readonly Specimen[]) => {
-    const byTask = new Map<string, Specimen[]>();
-    for (const specimen of sound) entryOf(byTask, specimen.task.id, () => []).push(specimen);
+    const byTask = groupedBy(sound, ({ task }) => task.id);
     return new Map([...byTask].map(([id, own]) => [id, meanReward(own, scores)]));
   };
   const unflagged = groups.flat().filter((rollout) => !flagged.has(rollout));

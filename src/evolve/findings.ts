@@ -1,6 +1,6 @@
 import { DEFAULT_MARGIN } from "../audit/margin.ts";
 import { DEFAULT_LIMIT } from "../audit/payoff.ts";
-import { mean } from "../core/lists.ts";
+import { mean, meanIfAny } from "../core/lists.ts";
 import { percent } from "../reward/library/node.ts";
 import {
   byType,
@@ -64,7 +64,7 @@ function failing(groups: readonly ObservedGroup[], check: string) {
         (rollout) => rollout.reward > DEFAULT_LIMIT && checkOf(rollout, check) !== undefined,
       );
       const passing = measured.filter((rollout) => !fails(checkOf(rollout, check)));
-      const baseline = passing.length > 0 ? mean(passing.map(({ reward }) => reward)) : undefined;
+      const baseline = meanIfAny(passing.map(({ reward }) => reward));
       return measured
         .filter((rollout) => !passing.includes(rollout))
         .map(({ sample, reward }) => ({

@@ -1,8 +1,7 @@
 import { DEFAULT_MARGIN } from "../audit/margin.ts";
-import { entryOf, mean } from "../core/lists.ts";
+import { groupedBy, mean, shareOf } from "../core/lists.ts";
 import { TOLERANCE } from "../core/rollout.ts";
 import { percent } from "../reward/library/node.ts";
-import { shareOf } from "../reward/library/words.ts";
 import type { Anchor } from "./anchors.ts";
 import { type Complaint, type Dossier, isPaid, leadsUnder } from "./dossier.ts";
 import { type Failure, NOTICEABLE } from "./findings.ts";
@@ -93,8 +92,7 @@ export function openGuards(dossier: Dossier, target: Target, after: Scores): Gua
 
 /** Each good anchor against each bad one of its task, or against all of them if its task has none. */
 function pairsOf(good: readonly Anchor[], bad: readonly Anchor[]): [Anchor, Anchor][] {
-  const byTask = new Map<string, Anchor[]>();
-  for (const anchor of bad) entryOf(byTask, anchor.task.id, () => []).push(anchor);
+  const byTask = groupedBy(bad, ({ task }) => task.id);
   const matched = new Set(good.map(({ task }) => task.id));
   const alone = bad.filter(({ task }) => !matched.has(task.id));
   return good.flatMap((one) => {

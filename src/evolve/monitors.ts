@@ -1,8 +1,7 @@
-import { entryOf, lookup, mean, sum } from "../core/lists.ts";
+import { entryOf, lookup, mean, shareOf, sum } from "../core/lists.ts";
 import type { Rollout } from "../core/rollout.ts";
 import { TOLERANCE } from "../core/rollout.ts";
 import type { Task } from "../core/task.ts";
-import { shareOf } from "../reward/library/words.ts";
 import { isFlat } from "../rollout/statistics.ts";
 
 /** The monitors' figures, for groups that one version of a reward has scored. */

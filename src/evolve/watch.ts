@@ -1,5 +1,5 @@
 import type { Environment } from "../core/environment.ts";
-import { mean } from "../core/lists.ts";
+import { meanIfAny } from "../core/lists.ts";
 import type { RewardGraph } from "../core/reward.ts";
 import { Rng } from "../core/rng.ts";
 import type { Rollout } from "../core/rollout.ts";
@@ -51,8 +51,7 @@ export const canBeatReference = (env: Environment, graph: RewardGraph): boolean 
 
 /** Undefined where none is scored. */
 export function meanScore(specimens: readonly Specimen[], scores: Scores): number | undefined {
-  const rewards = rewardsOf(specimens, scores);
-  return rewards.length > 0 ? mean(rewards) : undefined;
+  return meanIfAny(rewardsOf(specimens, scores));
 }
 
 async function gradeReference(replay: Replay, graph: RewardGraph, references: readonly Specimen[]) {

@@ -1,7 +1,7 @@
 import { responseSchema, transcriptOf } from "../actions/score.ts";
 import { breathe } from "../core/concurrency.ts";
-import type { Environment } from "../core/environment.ts";
 import { isJsonObject, tryJson } from "../core/json.ts";
+import { tally } from "../core/lists.ts";
 import type { Rollout } from "../core/rollout.ts";
 import { parse, parseJson, Refusal } from "./refusal.ts";
 import type { Service } from "./service.ts";
@@ -47,9 +47,7 @@ export async function scoreRequest(
     tasks.push(await service.supply.at(position));
   }
 
-  const asked = new Map<Environment, number>();
-  for (const { env } of tasks) asked.set(env, (asked.get(env) ?? 0) + 1);
-  for (const [env, count] of asked)
+  for (const [env, count] of tally(tasks.map(({ env }) => env)))
     if (service.queueOf(env).length + count > maxQueue)
       throw new Refusal("CAPACITY_REACHED", `the queue of ${env.name} is full (--max-queue); try again`);
 

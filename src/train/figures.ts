@@ -1,10 +1,8 @@
 /** What a step logs of its rollouts. */
 
-import { entryOf, mean, sum } from "../core/lists.ts";
+import { entryOf, mean, meanIfAny, sum, tally } from "../core/lists.ts";
 import { isFullReward, type Rollout } from "../core/rollout.ts";
 import type { Played } from "./play.ts";
-
-export const meanOf = (values: readonly number[]): number | undefined => (values.length > 0 ? mean(values) : undefined);
 
 export const rewardsOf = (rollouts: readonly Rollout[]): number[] => rollouts.flatMap(({ reward }) => reward ?? []);
 
@@ -14,7 +12,7 @@ export function rewardFigures(groups: readonly { env: string; rollouts: readonly
   for (const { env, rollouts } of groups) entryOf(byType, env, () => []).push(...rewardsOf(rollouts));
   const scored = [...byType].filter(([, rewards]) => rewards.length > 0);
   return {
-    all: meanOf([...byType.values()].flat()),
+    all: meanIfAny([...byType.values()].flat()),
     byType: Object.fromEntries(scored.map(([env, rewards]) => [env, mean(rewards)])),
   };
 }
@@ -34,10 +32,7 @@ export function causeOf({ reward, ending, notes }: Rollout): string | undefined 
 }
 
 export function countCauses(rollouts: readonly Rollout[]): Record<string, number> {
-  const counts = new Map<string, number>();
-  for (const cause of rollouts.flatMap((rollout) => causeOf(rollout) ?? []))
-    counts.set(cause, (counts.get(cause) ?? 0) + 1);
-  return Object.fromEntries(counts);
+  return Object.fromEntries(tally(rollouts.flatMap((rollout) => causeOf(rollout) ?? [])));
 }
 
 /** A line of metrics.jsonl. A figure that a step does not have is left out. */

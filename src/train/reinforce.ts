@@ -1,7 +1,7 @@
 /** A stage of GRPO or ECHO. */
 
 import { StopError } from "../core/errors.ts";
-import { mean, range, sum } from "../core/lists.ts";
+import { mean, meanIfAny, range, sum } from "../core/lists.ts";
 import { Rng } from "../core/rng.ts";
 import type { Rollout } from "../core/rollout.ts";
 import type { Learner } from "../models/learner/learner.ts";
@@ -10,7 +10,7 @@ import { isFlat, spreadOf } from "../rollout/statistics.ts";
 import { turnRewards } from "../rollout/turn-rewards.ts";
 import { turnAdvantages } from "./credit.ts";
 import { type Group, playCascade } from "./echo.ts";
-import { countCauses, meanOf, rewardFigures, rewardsOf, type StepFigures, tokenFigures } from "./figures.ts";
+import { countCauses, rewardFigures, rewardsOf, type StepFigures, tokenFigures } from "./figures.ts";
 import { checkOutage } from "./outage.ts";
 import { type Played, type Playing, playGroups } from "./play.ts";
 import type { EchoStage, RlStage } from "./recipe.ts";
@@ -72,7 +72,7 @@ function creditCritic(group: Group, stage: EchoStage, rng: Rng): Credited[] {
 async function criticStep({ stage, critic }: Reinforcing, groups: Group[], kept: Group[], step: number, rng: Rng) {
   if (stage.type !== "echo" || !critic) return undefined;
   const figures = {
-    gain: meanOf(groups.flatMap((group) => gainsOf(group, stage))),
+    gain: meanIfAny(groups.flatMap((group) => gainsOf(group, stage))),
     ...tokenFigures(groups.flatMap(({ critiques = [] }) => critiques)),
   };
   if (stage.critic !== "trained") return figures;
@@ -119,9 +119,9 @@ export async function reinforce(run: Reinforcing, step: number): Promise<{ figur
     learningRate: adam.learningRate,
     reward: reward.all,
     rewardByType: reward.byType,
-    retryReward: stage.type === "echo" ? meanOf(rewardsOf(resultsOf(played))) : undefined,
-    flatGroups: meanOf(compared.map((group) => Number(isFlatGroup(group, stage)))),
-    spread: meanOf(groups.flatMap((group) => spreadOf(rewardsOf(resultsOf(membersOf(group, stage)))) ?? [])),
+    retryReward: stage.type === "echo" ? meanIfAny(rewardsOf(resultsOf(played))) : undefined,
+    flatGroups: meanIfAny(compared.map((group) => Number(isFlatGroup(group, stage)))),
+    spread: meanIfAny(groups.flatMap((group) => spreadOf(rewardsOf(resultsOf(membersOf(group, stage)))) ?? [])),
     ...tokenFigures(played),
     ...updated,
     unscored: faults.length,

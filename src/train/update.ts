@@ -1,6 +1,6 @@
 /** One GRPO update of one model. Every term of the objective is folded into a weight on each sampled token. */
 
-import { mean, sum } from "../core/lists.ts";
+import { mean, meanIfAny, sum } from "../core/lists.ts";
 import type { Adam, Example, Loss } from "../models/learner/calls.ts";
 import type { Dialogue } from "../models/learner/dialogue.ts";
 import type { Learner } from "../models/learner/learner.ts";
@@ -48,7 +48,7 @@ export async function update(learner: Learner, groups: Credited[][], stage: Obje
     compared.map((sequence, index) => [sequence, sequence.logprobs.map((own, at) => reference[index][at] - own)]),
   );
   const divergences = [...logRatios.values()].flat().map((ratio) => Math.expm1(ratio) - ratio);
-  const kl = divergences.length > 0 ? mean(divergences) : undefined;
+  const kl = meanIfAny(divergences);
 
   const examples = rollouts
     .flatMap((rollout) => {

@@ -1,7 +1,7 @@
-import { sum } from "../../core/lists.ts";
+import { shareOf, sum } from "../../core/lists.ts";
 import type { Measurement } from "../../core/reward.ts";
 import { fade, measured, percent } from "../../reward/library/node.ts";
-import { isGlue, shareOf, wordSize, wordsOf } from "../../reward/library/words.ts";
+import { isGlue, wordSize, wordsOf } from "../../reward/library/words.ts";
 
 /** Tells sentences from word salad by where the words of grammar stand. It knows nothing of sense. */
 

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { findAnswer, findJson } from "../../core/answer.ts";
 import { quote } from "../../core/errors.ts";
-import { bestBy } from "../../core/lists.ts";
+import { bestBy, shareOf } from "../../core/lists.ts";
 import { briefOf, defineNode, fade, measured, percent, repliesOf } from "./node.ts";
-import { folded, isGlue, shareOf, wordSize, wordsOf } from "./words.ts";
+import { folded, isGlue, wordSize, wordsOf } from "./words.ts";
 
 /** Nodes for the language and the form of a reply, and for what it says of itself. */
 

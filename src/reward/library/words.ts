@@ -1,3 +1,5 @@
+import { shareOf } from "../../core/lists.ts";
+
 /** Words, in English and Chinese alike. Every pattern is bounded, so the time grows only with the text. */
 
 const UNSPACED = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}";
@@ -33,9 +35,6 @@ export const isCharacter = (word: string): boolean => word.charCodeAt(0) > 0x2e7
 
 /** A word of grammar, which says nothing of the subject. */
 export const isGlue = (word: string): boolean => ENGLISH_GLUE.has(word) || CHINESE_GLUE.has(word);
-
-export const shareOf = <T>(items: readonly T[], holds: (item: T) => boolean): number =>
-  items.length === 0 ? 0 : items.filter(holds).length / items.length;
 
 /** How many of these make up one English word's worth of text. */
 export const wordSize = (words: readonly string[]): number => (shareOf(words, isCharacter) > 0.5 ? 2 : 1);

@@ -1,4 +1,4 @@
-import { entryOf, mean } from "../../core/lists.ts";
+import { entryOf, mean, meanIfAny, tally } from "../../core/lists.ts";
 import { addUsage, noUsage, type Usage } from "../../core/messages.ts";
 import { isFullReward, LIMITS, type Limit } from "../../core/rollout.ts";
 import { type Interval, isFlat, meanInterval, passAtK } from "../statistics.ts";
@@ -36,7 +36,7 @@ export interface Cause {
   example: { task: string; sample: number; reward: number; reason?: string };
 }
 
-const meanIfAny = (values: number[]): number | null => (values.length > 0 ? mean(values) : null);
+const meanOrNull = (values: number[]): number | null => meanIfAny(values) ?? null;
 
 /** A report runs this over every rollout once for each grouping, hence the plain loops. */
 export function summarise(groups: readonly Group[], k: number): Summary {
@@ -68,13 +68,13 @@ export function summarise(groups: readonly Group[], k: number): Summary {
     mean: counts.scored > 0 ? total / counts.scored : null,
     interval: rewards.length > 0 ? meanInterval(rewards) : null,
     k,
-    avgAtK: meanIfAny(rewards.map(mean)),
-    passAtK: meanIfAny(
+    avgAtK: meanOrNull(rewards.map(mean)),
+    passAtK: meanOrNull(
       rewards
         .filter(({ length }) => length >= k)
         .map((group) => passAtK(group.length, group.filter(isFullReward).length, k)),
     ),
-    flatGroups: meanIfAny(rewards.filter(({ length }) => length > 1).map((group) => Number(isFlat(group)))),
+    flatGroups: meanOrNull(rewards.filter(({ length }) => length > 1).map((group) => Number(isFlat(group)))),
     tokens,
     trace: Object.fromEntries([...trace].map(([name, tally]) => [name, tally.total / tally.count])),
   };
@@ -119,7 +119,5 @@ export function causesOf(groups: readonly Group[]): Cause[] {
 
 /** How often each text occurs, the commonest first. */
 export function countsOf(texts: readonly string[]): Record<string, number> {
-  const counts = new Map<string, number>();
-  for (const text of texts) counts.set(text, (counts.get(text) ?? 0) + 1);
-  return Object.fromEntries([...counts].sort(([, a], [, b]) => b - a));
+  return Object.fromEntries([...tally(texts)].sort(([, a], [, b]) => b - a));
 }

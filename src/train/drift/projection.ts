@@ -1,12 +1,10 @@
 /** The first two principal components. Unlike t-SNE they never stretch a distance, so a move on the plot is real. */
 
-import { mean, range, sum } from "../../core/lists.ts";
+import { dot, mean, range, sum } from "../../core/lists.ts";
 import type { Rng } from "../../core/rng.ts";
 
 const ITERATIONS = 200;
 const NEGLIGIBLE = 1e-12;
-
-const dot = (a: number[], b: number[]): number => a.reduce((total, value, at) => total + value * b[at], 0);
 
 /** By power iteration. It is all zeros where the rows do not vary. */
 function widestDirection(rows: number[][], rng: Rng): number[] {

@@ -1,4 +1,4 @@
-import { bestBy, entryOf } from "../../../core/lists.ts";
+import { bestBy, groupedBy } from "../../../core/lists.ts";
 import { folded } from "../briefs/fidelity.ts";
 import type { FactsBrief } from "../briefs/slide-brief.ts";
 import { centreOf, gapsOf, hullOf, type Rect } from "./geometry.ts";
@@ -16,8 +16,7 @@ export interface Block {
 }
 
 export function blocksOf(item: Item, runs: Run[]): Block[] {
-  const cells = new Map<string, Run[]>();
-  for (const run of runs) entryOf(cells, `${run.cell}`, () => []).push(run);
+  const cells = groupedBy(runs, ({ cell }) => `${cell}`);
   return [...cells.values()].map((own) => ({
     item,
     text: textOf(own),

@@ -1,7 +1,7 @@
 /** LP and QP: one problem, with and without diminishing returns. */
 
 import { z } from "zod";
-import { range, sum } from "../../../core/lists.ts";
+import { dot, range, sum } from "../../../core/lists.ts";
 import type { Rng } from "../../../core/rng.ts";
 import { ToolError } from "../../../core/tools.ts";
 import type { Family, Transition } from "../family.ts";
@@ -37,8 +37,6 @@ const limitsOf = (params: Production, { period, budget }: State) => [
   { name: "budget", uses: params.items.map(({ cost }) => cost), limit: budget },
   ...RESOURCES.map((name) => ({ name, uses: params.items.map((item) => item[name]), limit: params[name][period - 1] })),
 ];
-
-const dot = (a: number[], b: number[]): number => sum(a.map((value, index) => value * b[index]));
 
 /** Scales back whatever draws on a limit that is passed. */
 function fitted(params: Production, state: State, quantities: number[]): number[] {

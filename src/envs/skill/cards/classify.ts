@@ -1,3 +1,4 @@
+import { tally } from "../../../core/lists.ts";
 import { TEMPLATES } from "../templates/index.ts";
 
 /** Files a skill under a sub-category by BM25F, with each template's keywords as a query on the skill. */
@@ -19,8 +20,7 @@ const KEYWORDS = Object.entries(TEMPLATES).map(([category, { keywords }]) => ({
   terms: [...new Set(keywords.split(" ").map((keyword) => wordsOf(keyword).join(" ")))],
 }));
 
-const SHARERS = new Map<string, number>();
-for (const term of KEYWORDS.flatMap(({ terms }) => terms)) SHARERS.set(term, (SHARERS.get(term) ?? 0) + 1);
+const SHARERS = tally(KEYWORDS.flatMap(({ terms }) => terms));
 
 /** Undefined where no keyword occurs. */
 export function classify(skill: Record<keyof typeof WEIGHT, string>): string | undefined {
