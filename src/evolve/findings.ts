@@ -1,7 +1,7 @@
 import { DEFAULT_MARGIN } from "../audit/margin.ts";
 import { DEFAULT_LIMIT } from "../audit/payoff.ts";
 import { mean, meanIfAny } from "../core/lists.ts";
-import { percent } from "../reward/library/node.ts";
+import { percent } from "../core/text.ts";
 import {
   byType,
   checkOf,

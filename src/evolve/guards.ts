@@ -1,7 +1,7 @@
 import { DEFAULT_MARGIN } from "../audit/margin.ts";
 import { groupedBy, mean, shareOf } from "../core/lists.ts";
 import { TOLERANCE } from "../core/rollout.ts";
-import { percent } from "../reward/library/node.ts";
+import { percent } from "../core/text.ts";
 import type { Anchor } from "./anchors.ts";
 import { type Complaint, type Dossier, isPaid, leadsUnder } from "./dossier.ts";
 import { type Failure, NOTICEABLE } from "./findings.ts";

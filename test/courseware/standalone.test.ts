@@ -2,7 +2,7 @@ import { pathToFileURL } from "node:url";
 import fc from "fast-check";
 import { type Browser, chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { escapeHtml } from "../../src/envs/courseware/markup.ts";
+import { escapeHtml } from "../../src/core/text.ts";
 import { inlineLibraries, standalone, withStorage } from "../../src/envs/courseware/page/standalone.ts";
 import { findChromium } from "../../src/sandbox/browser-path.ts";
 import { ensureChromium } from "../support/chromium.mjs";

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { chromium } from "playwright-core";
 import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { sum } from "../../dist/core/lists.js";
-import { escapeHtml } from "../../dist/envs/courseware/markup.js";
+import { escapeHtml } from "../../dist/core/text.js";
 import { generate, loadEnvironments, say, toolCall } from "../../dist/index.js";
 import { createScorer } from "../../dist/reward/scorer.js";
 import { runEpisode } from "../../dist/rollout/episode.js";

@@ -1,4 +1,4 @@
-import { escapeHtml } from "../../envs/courseware/markup.ts";
+import { escapeHtml } from "../../core/text.ts";
 import { CANVAS } from "../../envs/courseware/slide/schema.ts";
 import type { Lesson } from "../make/brief.ts";
 

@@ -1,6 +1,6 @@
 import type { AskJudge, Measurement } from "../../core/reward.ts";
 import { gradeWork, type Rubric } from "../../reward/judge.ts";
-import { dataUrl } from "./markup.ts";
+import { dataUrl } from "./data-url.ts";
 
 export type { Rubric };
 

@@ -1,6 +1,7 @@
 import { shareOf, sum } from "../../core/lists.ts";
 import type { Measurement } from "../../core/reward.ts";
-import { fade, measured, percent } from "../../reward/library/node.ts";
+import { percent } from "../../core/text.ts";
+import { fade, measured } from "../../reward/library/node.ts";
 import { isGlue, wordSize, wordsOf } from "../../reward/library/words.ts";
 
 /** Tells sentences from word salad by where the words of grammar stand. It knows nothing of sense. */

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { shareOf } from "../../core/lists.ts";
 import type { Task } from "../../core/task.ts";
-import { briefOf, defineNode, fade, listFrom, measured, percent, texts } from "./node.ts";
+import { percent } from "../../core/text.ts";
+import { briefOf, defineNode, fade, listFrom, measured, texts } from "./node.ts";
 import { findTerms, isCharacter, runsOf, termsOf, wordSize, wordsOf } from "./words.ts";
 
 /** Nodes that count words. */

@@ -2,7 +2,8 @@ import { z } from "zod";
 import { findAnswer, findJson } from "../../core/answer.ts";
 import { quote } from "../../core/errors.ts";
 import { bestBy, shareOf } from "../../core/lists.ts";
-import { briefOf, defineNode, fade, measured, percent, repliesOf } from "./node.ts";
+import { percent } from "../../core/text.ts";
+import { briefOf, defineNode, fade, measured, repliesOf } from "./node.ts";
 import { folded, isGlue, wordSize, wordsOf } from "./words.ts";
 
 /** Nodes for the language and the form of a reply, and for what it says of itself. */

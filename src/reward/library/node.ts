@@ -79,8 +79,6 @@ export function fade(amount: number, allow: number, limit: number): number {
 export const measured = (value: number, cause: string, reason: string): Measurement =>
   value < 1 ? { value, cause, reason } : { value };
 
-export const percent = (share: number): string => `${Math.round(100 * share)}%`;
-
 export const texts = (longest: number) => z.array(z.string().trim().min(1).max(longest)).min(1);
 
 /** The list that each task has of its own, in a field of its secret. */

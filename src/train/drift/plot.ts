@@ -1,4 +1,5 @@
 import { mean } from "../../core/lists.ts";
+import { escapeHtml, percent } from "../../core/text.ts";
 import type { Described } from "./described.ts";
 import { THIRDS } from "./thirds.ts";
 
@@ -9,8 +10,7 @@ const HEAD = 70;
 const COLOURS = { early: "#0072b2", middle: "#e69f00", late: "#cc79a7" };
 
 /** XML has no way at all to write most control characters. */
-const asText = (text: string): string =>
-  text.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, " ").replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+const asText = (text: string): string => escapeHtml(text.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, " "));
 
 /** A dot for each failure, which shows its description when pointed at, and a line through the thirds' means. */
 export function plot(title: string, { points, explained }: Described): string {
@@ -32,7 +32,7 @@ export function plot(title: string, { points, explained }: Described): string {
   const legend = THIRDS.map(
     (name, at) => `<text x="${MARGIN + 80 * at}" y="52" fill="${COLOURS[name]}">● ${name}</text>`,
   );
-  const note = `Rings are means. The axes keep ${Math.round(100 * explained)}% of the variance.`;
+  const note = `Rings are means. The axes keep ${percent(explained)} of the variance.`;
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${SIDE} ${SIDE + HEAD}" font-family="sans-serif" font-size="13">`,
     '<rect width="100%" height="100%" fill="white"/>',

@@ -1,5 +1,6 @@
 import { range } from "../../../core/lists.ts";
 import type { Measurement } from "../../../core/reward.ts";
+import { percent } from "../../../core/text.ts";
 import { numbersIn } from "../numbers.ts";
 import { type Brief, isWorkedOut, type Lesson } from "./brief.ts";
 
@@ -84,5 +85,5 @@ export function measureLanguage(brief: Lesson, shown: string): Measurement {
   const value = Math.min(1, Math.max(0, 1 - (foreign - FOREIGN_ALLOWED[lang]) / FOREIGN_FATAL));
   return value === 1
     ? { value }
-    : { value, cause: "wrong-language", reason: `${Math.round(100 * foreign)}% of the words are in another script` };
+    : { value, cause: "wrong-language", reason: `${percent(foreign)} of the words are in another script` };
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Measure, Measurement } from "../../../core/reward.ts";
 import { parseAt } from "../../../core/schema.ts";
+import { percent } from "../../../core/text.ts";
 import { briefSchema } from "../briefs/brief.ts";
 import { measureCoverage, measureLanguage } from "../briefs/fidelity.ts";
 import { PAGE_KINDS, type PageKind } from "../briefs/prompts.ts";
@@ -31,7 +32,6 @@ function tidiness({ overflow, covered, stacked }: View): Measurement {
     0,
     1 - Math.max(0, overflow - ROUNDING_PX) / WORST.overflow - (covered + stacked) / WORST.unreadable,
   );
-  const percent = (share: number): string => `${Math.round(100 * share)}%`;
   const reason = `${overflow} px too wide; of the text, ${percent(covered)} is covered and ${percent(stacked)} is stacked`;
   return value === 1 ? { value } : { value, cause: "untidy", reason };
 }

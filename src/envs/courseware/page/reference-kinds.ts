@@ -1,7 +1,7 @@
+import { escapeHtml } from "../../../core/text.ts";
 import type { Brief } from "../briefs/brief.ts";
 import type { PageKind } from "../briefs/prompts.ts";
 import type { Say } from "../briefs/words.ts";
-import { escapeHtml } from "../markup.ts";
 
 /** What sets each kind of reference page apart. Its script has the helpers of the page, and `draw` runs after every change. */
 type Part = (say: Say, brief: Brief) => { html: string; script: string };

@@ -1,7 +1,7 @@
+import { escapeHtml } from "../../../core/text.ts";
 import { type Brief, inPlainSigns, withUnit } from "../briefs/brief.ts";
 import type { PageKind } from "../briefs/prompts.ts";
 import { sayIn } from "../briefs/words.ts";
-import { escapeHtml } from "../markup.ts";
 import { KIND_PARTS } from "./reference-kinds.ts";
 
 const STYLE = `*{box-sizing:border-box}body{max-width:1120px;margin:0 auto;padding:16px 20px;font:16px/1.5 sans-serif;color:#1c2a3a;background:#f4f7fb}

@@ -1,5 +1,5 @@
 import type { Exhibit } from "../../../core/exhibit.ts";
-import { dataUrl } from "../markup.ts";
+import { dataUrl } from "../data-url.ts";
 import { inspectSlide, photograph } from "./check.ts";
 import { VIEWPORT } from "./easel.ts";
 import { heightOf, hullOf, type Rect, widthOf } from "./geometry.ts";

@@ -1,6 +1,6 @@
 import { unreachable } from "../../../core/errors.ts";
 import { sum } from "../../../core/lists.ts";
-import { escapeHtml } from "../markup.ts";
+import { escapeHtml } from "../../../core/text.ts";
 import { clipPath } from "./clips.ts";
 import { familyOf, fontStyle, SANS } from "./fonts.ts";
 import { CANVAS, type ElementOf, type Gradient, type Outline, type Slide, type SlideElement } from "./schema.ts";

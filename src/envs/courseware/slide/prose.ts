@@ -1,5 +1,5 @@
 import { type DefaultTreeAdapterMap, parseFragment } from "parse5";
-import { escapeHtml } from "../markup.ts";
+import { escapeHtml } from "../../../core/text.ts";
 import { familyOf } from "./fonts.ts";
 
 type Child = DefaultTreeAdapterMap["childNode"];

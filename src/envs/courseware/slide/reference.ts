@@ -1,7 +1,7 @@
+import { escapeHtml } from "../../../core/text.ts";
 import { type Brief, withUnit } from "../briefs/brief.ts";
 import type { FactsBrief, SlideBrief } from "../briefs/slide-brief.ts";
 import { sayIn } from "../briefs/words.ts";
-import { escapeHtml } from "../markup.ts";
 
 /** A sound slide, from the brief's data. */
 

@@ -1,4 +1,5 @@
 import { sum } from "../../../../core/lists.ts";
+import { percent } from "../../../../core/text.ts";
 import {
   areaOf,
   centreOf,
@@ -99,7 +100,6 @@ export function canvasUse(items: Item[]): Fault[] {
     0.6 * (1 - spanned / ENOUGH.spanned),
     Math.min(0.3, 2 * (bare - 0.48)),
   );
-  const percent = (share: number): string => `${Math.round(100 * share)}%`;
   const detail = `content fills ${percent(filled)} of the canvas, and spans ${percent(spanned)}${bare > 0.48 ? ", all to one side" : ""}`;
   return shortfall > 0 ? [[[], detail, shortfall]] : [];
 }

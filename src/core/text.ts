@@ -1,6 +1,6 @@
+export const percent = (share: number): string => `${Math.round(100 * share)}%`;
+
 /** Safe as text, and inside a quoted attribute. */
 export function escapeHtml(text: string): string {
   return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
-
-export const dataUrl = (png: Buffer): string => `data:image/png;base64,${png.toString("base64")}`;
