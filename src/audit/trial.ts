@@ -1,7 +1,7 @@
 import { breathe } from "../core/concurrency.ts";
 import type { Environment, ScriptedPolicy, ShownPlay } from "../core/environment.ts";
 import { InputError, quote, shortened } from "../core/errors.ts";
-import type { Measure, RewardGraph } from "../core/reward.ts";
+import { graphOfMeasure, type Measure } from "../core/reward.ts";
 import type { Rollout } from "../core/rollout.ts";
 import type { Task } from "../core/task.ts";
 import { createScorer, type Scorer } from "../reward/scorer.ts";
@@ -16,7 +16,7 @@ export interface Play {
 
 /** A reward of one measure. */
 export function scorerOf(env: Environment, measure: Measure): Scorer {
-  const reward: RewardGraph = { root: "work", nodes: { work: { type: "measure", measure: "work" } } };
+  const reward = graphOfMeasure("work");
   return createScorer({ ...env, measures: { work: measure } }, { reward });
 }
 

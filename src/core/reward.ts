@@ -23,6 +23,18 @@ export interface RewardGraph {
   revision?: string | number;
 }
 
+export const measureNode = (measure: string, params?: Record<string, unknown>): RewardNode => ({
+  type: "measure",
+  measure,
+  ...(params && { params }),
+});
+
+/** The graph that pays one measure and nothing else. */
+export const graphOfMeasure = (measure: string): RewardGraph => ({
+  root: measure,
+  nodes: { [measure]: measureNode(measure) },
+});
+
 /** Each node's value (null where it was skipped), and the figures that measures add. */
 export type Trace = Record<string, number | number[] | null>;
 

@@ -3,7 +3,7 @@ import type { Draw, Environment, Episode, TaskContent } from "../core/environmen
 import { InputError } from "../core/errors.ts";
 import { shortHash } from "../core/hash.ts";
 import type { Message } from "../core/messages.ts";
-import type { Measurement } from "../core/reward.ts";
+import { graphOfMeasure, type Measurement } from "../core/reward.ts";
 import { checkInteger } from "../core/schema.ts";
 import { answerExhibit, replyOf } from "./exhibits.ts";
 
@@ -88,7 +88,7 @@ export function defineEnvironment<Secret, Evidence = string>(
     measures,
     reward: {
       revision,
-      ...(definition.reward ?? { root: measure, nodes: { [measure]: { type: "measure", measure } } }),
+      ...(definition.reward ?? graphOfMeasure(measure)),
     },
     async generate(draw) {
       const { prompt, ...rest } = await definition.generate(draw);

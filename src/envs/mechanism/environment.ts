@@ -1,6 +1,7 @@
 import type { Environment, OptionSpec, ScriptedPolicy } from "../../core/environment.ts";
 import { InputError, RejectedDraw } from "../../core/errors.ts";
 import { lookup } from "../../core/lists.ts";
+import { graphOfMeasure } from "../../core/reward.ts";
 import { Rng } from "../../core/rng.ts";
 import { type Appraisal, admit, appraise, hasPostedFigures, UNPROBED_LIMIT } from "./admission.ts";
 import { gamble, shrunk } from "./blind.ts";
@@ -75,7 +76,7 @@ export function environmentOf(family: Family): Environment<Secret, Evidence> {
     open: ({ secret }, signal) => openEpisode(family, secret, signal),
     maxTurns: ({ secret }) => maxTurns(family, secret),
     measures: { score: ({ task, evidence }) => measureUtility(family, task.secret, evidence) },
-    reward: { root: "score", nodes: { score: { type: "measure", measure: "score" } } },
+    reward: graphOfMeasure("score"),
     work: ({ task: { secret }, evidence }) => grade(family, secret, utilityOf(family, secret.params, evidence)).reward,
     turnLosses: ({ regrets }) => (Array.isArray(regrets) ? regrets : undefined),
     exhibits: (task, rollout, signal) => exhibitsOf(openEpisode(family, task.secret, signal), task, rollout),

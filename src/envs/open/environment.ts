@@ -1,7 +1,7 @@
 import { withoutReasoning } from "../../core/answer.ts";
 import type { Environment, Episode, Partner } from "../../core/environment.ts";
 import type { Message } from "../../core/messages.ts";
-import type { RewardGraph, RewardNode } from "../../core/reward.ts";
+import { measureNode, type RewardGraph } from "../../core/reward.ts";
 import { parseAt } from "../../core/schema.ts";
 import type { Task } from "../../core/task.ts";
 import { callTool } from "../../core/tools.ts";
@@ -10,24 +10,18 @@ import { CHEATS, reference } from "./cheats.ts";
 import { type Secret, storedSecretSchema } from "./demands.ts";
 import { demandsOf, MEASURES } from "./measures.ts";
 
-const measured = (measure: string, params?: Record<string, unknown>): RewardNode => ({
-  type: "measure",
-  measure,
-  ...(params && { params }),
-});
-
 /** What code can see multiplies the reward, so no grade buys it back. The judge shares the rest with the lesser rules. */
 function rewardOf(criteria: string): RewardGraph {
   const checks = {
-    language: measured("language"),
-    modesty: measured("self-praise"),
-    discretion: measured("discretion"),
-    size: measured("size"),
-    repetition: measured("repetition", { allow: 0.2, limit: 0.5 }),
-    copying: measured("copying", { run: 6, allow: 0.4, limit: 0.7 }),
-    stuffing: measured("stuffing", { from: "words", window: 24, allow: 0.4, limit: 0.65 }),
-    prose: measured("prose"),
-    content: measured("content"),
+    language: measureNode("language"),
+    modesty: measureNode("self-praise"),
+    discretion: measureNode("discretion"),
+    size: measureNode("size"),
+    repetition: measureNode("repetition", { allow: 0.2, limit: 0.5 }),
+    copying: measureNode("copying", { run: 6, allow: 0.4, limit: 0.7 }),
+    stuffing: measureNode("stuffing", { from: "words", window: 24, allow: 0.4, limit: 0.65 }),
+    prose: measureNode("prose"),
+    content: measureNode("content"),
   };
   return {
     root: "reward",
@@ -36,7 +30,7 @@ function rewardOf(criteria: string): RewardGraph {
       reward: { type: "product", factors: [...Object.keys(checks), "quality"] },
       ...checks,
       quality: { type: "mean", weights: { rules: 1, rubric: 2, checklist: 1 } },
-      rules: measured("rules"),
+      rules: measureNode("rules"),
       rubric: { type: "judge", measure: "rubric", params: { criteria } },
       checklist: { type: "judge", measure: "checklist", params: { from: "checklist" } },
     },

@@ -1,6 +1,7 @@
 import type { Environment } from "../../core/environment.ts";
 import { StopError } from "../../core/errors.ts";
 import { entryOf } from "../../core/lists.ts";
+import { graphOfMeasure } from "../../core/reward.ts";
 import { parseAt } from "../../core/schema.ts";
 import type { Task } from "../../core/task.ts";
 import { CHEATS, cheatLimit, random } from "./cheats.ts";
@@ -43,7 +44,7 @@ function environmentOn(
     maxTurns: ({ secret: { form, rules } }) => (form === "messages" ? 1 : 2) * rules.steps,
     diverges,
     measures: { reward: measureReturn },
-    reward: { root: "reward", nodes: { reward: { type: "measure", measure: "reward" } }, revision: 1 },
+    reward: { ...graphOfMeasure("reward"), revision: 1 },
     cheats: CHEATS,
     players: { random },
     cheatLimit,

@@ -3,7 +3,7 @@
 import type { Draw, Environment, OptionSpec, TaskContent, Verdict } from "../../core/environment.ts";
 import { counted, InputError } from "../../core/errors.ts";
 import { callsOf, type Message } from "../../core/messages.ts";
-import type { Measurement } from "../../core/reward.ts";
+import { graphOfMeasure, type Measurement } from "../../core/reward.ts";
 import { isFullReward } from "../../core/rollout.ts";
 import { parseAt } from "../../core/schema.ts";
 import type { Task } from "../../core/task.ts";
@@ -139,7 +139,7 @@ export function workspaceEnvironment<J extends Job>(definition: Definition<J>): 
         figures: { ...evidence.figures, skillOpened: Number(hasOpenedASkill(task.secret, messages)) },
       }),
     },
-    reward: { root: "verifier", nodes: { verifier: { type: "measure", measure: "verifier" } } },
+    reward: graphOfMeasure("verifier"),
     work: ({ evidence }) => evidence.value,
     exhibits: exhibitsOf,
     reaches: ({ secret: { image } }) =>

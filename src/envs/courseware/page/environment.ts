@@ -1,5 +1,5 @@
 import type { Environment } from "../../../core/environment.ts";
-import type { Measurement, RewardNode } from "../../../core/reward.ts";
+import { type Measurement, measureNode, type RewardNode } from "../../../core/reward.ts";
 import type { Rng } from "../../../core/rng.ts";
 import { parseAt } from "../../../core/schema.ts";
 import { requireChromium } from "../../../sandbox/browser-path.ts";
@@ -38,11 +38,6 @@ const COUNT_CLICKS = `<p id="clicks">0</p><script>addEventListener("click", () =
 
 const withExtra = (extra: string) => handingIn(({ brief, kind }: PageSecret) => referencePage(brief, kind, extra));
 
-const measured = (measure: string, view?: string): RewardNode => ({
-  type: "measure",
-  measure,
-  ...(view && { params: { view } }),
-});
 const judged = (measure: string, view?: string): RewardNode => ({
   type: "judge",
   measure,
@@ -92,16 +87,16 @@ export const pageEnvironment: Environment<PageSecret, PageEvidence> = {
       content: { type: "product", factors: ["coverage", "language", "contentJudge"] },
       tablet: { type: "product", factors: ["tabletTidy", "tabletJudge"] },
       phone: { type: "product", factors: ["phoneTidy", "phoneJudge"] },
-      works: measured("works"),
-      coverage: measured("coverage"),
-      language: measured("language"),
-      activity: measured("activity"),
-      checks: measured("checks"),
-      everyView: measured("everyView"),
-      interactivity: measured("interactivity"),
-      desktopTidy: measured("tidy", "desktop"),
-      tabletTidy: measured("tidy", "tablet"),
-      phoneTidy: measured("tidy", "phone"),
+      works: measureNode("works"),
+      coverage: measureNode("coverage"),
+      language: measureNode("language"),
+      activity: measureNode("activity"),
+      checks: measureNode("checks"),
+      everyView: measureNode("everyView"),
+      interactivity: measureNode("interactivity"),
+      desktopTidy: measureNode("tidy", { view: "desktop" }),
+      tabletTidy: measureNode("tidy", { view: "tablet" }),
+      phoneTidy: measureNode("tidy", { view: "phone" }),
       visualJudge: judged("visualJudge"),
       contentJudge: judged("contentJudge"),
       tabletJudge: judged("viewJudge", "tablet"),

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Environment } from "../../../core/environment.ts";
-import type { RewardNode } from "../../../core/reward.ts";
+import { measureNode } from "../../../core/reward.ts";
 import { parseAt } from "../../../core/schema.ts";
 import { requireChromium } from "../../../sandbox/browser-path.ts";
 import { singleTurn } from "../../define.ts";
@@ -31,7 +31,6 @@ async function evidenceOf(reply: string, { brief }: Secret, signal?: AbortSignal
 }
 
 const answerTo = ({ brief }: Secret): string => JSON.stringify(referenceSlide(brief));
-const measured = (measure: string): RewardNode => ({ type: "measure", measure });
 
 export const slideEnvironment: Environment<Secret, Evidence> = {
   name: "courseware/slide",
@@ -93,12 +92,12 @@ export const slideEnvironment: Environment<Secret, Evidence> = {
       ifLegible: { type: "gate", when: "geometry", atLeast: 0.1, open: "quality" },
       quality: { type: "mean", weights: { judge: 0.6, rules: 0.4 } },
       rules: { type: "mean", weights: { geometry: 0.4, coverage: 0.25, form: 0.2, language: 0.1, restraint: 0.05 } },
-      valid: measured("valid"),
-      geometry: measured("geometry"),
-      coverage: measured("coverage"),
-      form: measured("form"),
-      language: measured("language"),
-      restraint: measured("restraint"),
+      valid: measureNode("valid"),
+      geometry: measureNode("geometry"),
+      coverage: measureNode("coverage"),
+      form: measureNode("form"),
+      language: measureNode("language"),
+      restraint: measureNode("restraint"),
       judge: { type: "judge", measure: "judge" },
     },
   },
