@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { Rng } from "../core/rng.ts";
 import { FORMAT } from "../core/task.ts";
 import { writeError } from "../core/write.ts";
 import { freshLines } from "../divergence/prompts.ts";
+import { isInUse } from "../export/folder.ts";
 import type { Arbitration } from "../models/learner/calls.ts";
 import { findCheckpoint } from "../models/learner/checkpoint.ts";
 import { Learner } from "../models/learner/learner.ts";
@@ -36,7 +37,7 @@ function checkOut({ out, check, ignore = [] }: QuantizeOptions): void {
   if (check && ignore.length > 0) throw new InputError("--check converts nothing, so it takes no --ignore");
   if (check && !existsSync(join(out, "config.json")))
     throw new InputError(`${out} holds no model; leave --check out to write one`);
-  if (!check && existsSync(out) && (!statSync(out).isDirectory() || readdirSync(out).length > 0))
+  if (!check && isInUse(out))
     throw new InputError(`${out} is in use; give a new folder, or add --check to check what it holds`);
 }
 

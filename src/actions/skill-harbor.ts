@@ -55,7 +55,7 @@ export async function exportHarbor(
   out: string,
   signal?: AbortSignal,
 ): Promise<number> {
-  const { harborFiles } = await import("../envs/skill/harbor/write.ts");
+  const { harborFiles, obstacleTo } = await import("../envs/skill/harbor/write.ts");
   const { jobSchema } = await import("../envs/skill/job.ts");
   checkIsFree(out);
   const names = new Set<string>();
@@ -66,8 +66,8 @@ export async function exportHarbor(
         const task = parseTask(entry);
         const refuse = (why: string) =>
           new InputError(`${entry.place}: ${quote(task.id)} cannot be a Harbor task: ${why}`);
-        if (!task.env.startsWith("skill/")) throw refuse(`${task.env} has no workspace; only skill tasks do`);
-        if (task.env.startsWith("skill/mechanism/")) throw refuse("its reward needs gymsmith's solver");
+        const obstacle = obstacleTo(task);
+        if (obstacle) throw refuse(obstacle);
         const name = safeName(task.id);
         if (names.has(name.toLowerCase())) throw refuse("an earlier task has the same name");
         names.add(name.toLowerCase());

@@ -3,14 +3,16 @@ import { InputError, messageOf } from "./errors.ts";
 import { parseStored } from "./formats.ts";
 import { readText } from "./jsonl.ts";
 
-export async function readYaml(path: string): Promise<unknown> {
+/** With `merge`, a `<<` key takes in the entries of another mapping. */
+export async function parseYaml(place: string, text: string, options?: { merge: boolean }): Promise<unknown> {
   const { parse } = await import("yaml");
-  const text = await readText(path);
-  let value: unknown;
   try {
-    value = parse(text);
+    return parse(text, options);
   } catch (error) {
-    throw new InputError(`${path}: ${messageOf(error).split("\n")[0].replace(/:$/, "")}`);
+    throw new InputError(`${place}: ${messageOf(error).split("\n")[0].replace(/:$/, "")}`);
   }
-  return parseStored({ place: path, value }, z.unknown());
+}
+
+export async function readYaml(path: string): Promise<unknown> {
+  return parseStored({ place: path, value: await parseYaml(path, await readText(path)) }, z.unknown());
 }

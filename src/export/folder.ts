@@ -13,9 +13,12 @@ export const safeName = (id: string): string =>
     .replace(/^[._-]+/, "")
     .slice(0, 120) || "task";
 
+/** Something is there, and it is not an empty folder. */
+export const isInUse = (path: string): boolean =>
+  existsSync(path) && (!statSync(path).isDirectory() || readdirSync(path).length > 0);
+
 export function checkIsFree(folder: string): void {
-  if (existsSync(folder) && (!statSync(folder).isDirectory() || readdirSync(folder).length > 0))
-    throw new InputError(`--out ${folder} is in use; name a new or empty folder`);
+  if (isInUse(folder)) throw new InputError(`--out ${folder} is in use; name a new or empty folder`);
 }
 
 /** Replaces nothing. The folders come first, so that nothing is written through a link. */

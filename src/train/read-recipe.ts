@@ -1,13 +1,13 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { parse } from "yaml";
 import { z } from "zod";
-import { InputError, messageOf, unknownChoice } from "../core/errors.ts";
+import { InputError, unknownChoice } from "../core/errors.ts";
 import { parseStored } from "../core/formats.ts";
 import { isJsonObject } from "../core/json.ts";
 import { readText } from "../core/jsonl.ts";
 import { lookup } from "../core/lists.ts";
+import { parseYaml } from "../core/yaml.ts";
 import { isModulePath } from "../envs/registry.ts";
 import { findCheckpoint } from "../models/learner/checkpoint.ts";
 import {
@@ -20,16 +20,9 @@ import {
 } from "./recipe.ts";
 
 const BUILT_IN = fileURLToPath(new URL("../../recipes", import.meta.url));
+const YAML = { merge: true };
 
 export const builtInRecipes = (): string[] => readdirSync(BUILT_IN).map((file) => file.replace(/\.yaml$/, ""));
-
-function parseYaml(place: string, text: string): unknown {
-  try {
-    return parse(text, { merge: true });
-  } catch (error) {
-    throw new InputError(`${place}: ${messageOf(error).split("\n")[0].replace(/:$/, "")}`);
-  }
-}
 
 function fileOf(recipe: string): string {
   // A run's folder may well have the name of its recipe.
@@ -129,10 +122,10 @@ export async function readRecipe(source: string | RecipeInput, set: Record<strin
   const file = typeof source === "string" ? fileOf(source) : undefined;
   const place = typeof source === "string" ? source : "the recipe";
   // Through JSON, so that stages which share a YAML anchor can be changed apart.
-  const value: unknown = JSON.parse(JSON.stringify(file ? parseYaml(place, await readText(file)) : source));
+  const value: unknown = JSON.parse(JSON.stringify(file ? await parseYaml(place, await readText(file), YAML) : source));
   if (!isJsonObject(value)) throw new InputError(`${place}: a recipe is a mapping, with a model and stages`);
   for (const [path, given] of Object.entries(set))
-    override(value, path, typeof given === "string" ? parseYaml(`--set ${path}`, given) : given);
+    override(value, path, typeof given === "string" ? await parseYaml(`--set ${path}`, given, YAML) : given);
   parseStored({ place, value }, z.unknown());
   refuseUnknownKeys(place, value);
   const read = parseStored({ place, value }, recipeSchema);

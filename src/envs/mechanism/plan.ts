@@ -1,6 +1,7 @@
 /** Plays a family without tools or words. */
 
 import { bestBy } from "../../core/lists.ts";
+import { Memo } from "../../core/memo.ts";
 import { type Family, keyOf, type Params, type Strategy } from "./family.ts";
 
 export type Plan = (object | null)[];
@@ -47,14 +48,9 @@ async function solveAnew(family: Family, params: Params): Promise<Solution> {
 }
 
 const SOLUTIONS_KEPT = 32;
-const recent = new Map<string, Solution>();
+const recent = new Memo<Solution>(SOLUTIONS_KEPT);
 
 /** Admission, the scripted players and every rollout of a group ask for the same instance, so the latest are kept. */
 export async function solve(family: Family, params: Params): Promise<Solution> {
-  const key = keyOf(family) + JSON.stringify(params);
-  const solution = recent.get(key) ?? (await solveAnew(family, params));
-  recent.delete(key);
-  recent.set(key, solution);
-  if (recent.size > SOLUTIONS_KEPT) recent.delete(recent.keys().next().value as string);
-  return solution;
+  return recent.get(keyOf(family) + JSON.stringify(params), () => solveAnew(family, params));
 }

@@ -86,6 +86,12 @@ function settingsOf({ id, env, envVersion, level, split, tags, secret: job }: Ta
   };
 }
 
+/** Why no task of this one's environment can be written, if none can. */
+export function obstacleTo({ env }: Task): string | undefined {
+  if (!env.startsWith("skill/")) return `${env} has no workspace; only skill tasks do`;
+  return env.startsWith("skill/mechanism/") ? "its reward needs gymsmith's solver" : undefined;
+}
+
 export function harborFiles(task: Task<Job>, name: string): Tree {
   const job = task.secret;
   const inputs = inputsOf(job);
