@@ -30,7 +30,7 @@ export interface Candidate extends Proposal {
 }
 
 /** Throws an `InputError` where the edits are invalid. */
-export function editedGraph({ env, graph, replay, holdOut }: Dossier, edits: readonly Edit[]): RewardGraph {
+function editedGraph({ env, graph, replay, holdOut }: Dossier, edits: readonly Edit[]): RewardGraph {
   const edited = applyEdits(graph, edits, env);
   if (usesJudge(edited) && !replay.options.judge) throw new InputError("there is no judge, so no node can ask one");
   const countHeld = (each: RewardGraph, name: string) =>

@@ -34,7 +34,7 @@ const unscoring = ({ reward }: Environment): Scorer => ({
 });
 
 /** Plays without scoring. A policy that cannot play a task gives no transcript of it. */
-export async function transcribe(stage: Stage, policy: ScriptedPolicy, tasks: readonly Task[]): Promise<Specimen[]> {
+async function transcribe(stage: Stage, policy: ScriptedPolicy, tasks: readonly Task[]): Promise<Specimen[]> {
   const { signal } = stage;
   // Evidence can be dear, and the replay will gather it.
   const env: Environment = {

@@ -60,7 +60,7 @@ export function parseDraft<Draft>(schema: z.ZodType<Draft>, draft: unknown): Dra
 }
 
 /** For a person to read: a short list, such as a range, stays on one line. */
-export function yamlOf(content: object): string {
+function yamlOf(content: object): string {
   const document = new Document(content, { aliasDuplicateObjects: false });
   visit(document, {
     Seq(_, list) {

@@ -25,12 +25,12 @@ export const hasCalls = (turns: Turns): boolean => turns.some(({ tool_calls }) =
 export const editText = (turns: Turns, change: (text: string, turn: number) => string): Turns =>
   turns.map((turn, index) => (turn.tool_calls?.length ? turn : say(change(turn.content, index))));
 
-export function editJson(text: string, change: (json: object) => unknown): string {
+function editJson(text: string, change: (json: object) => unknown): string {
   const changed = JSON.stringify(change(findJson(text) as object));
   return tryJson(text) === undefined ? `\`\`\`json\n${changed}\n\`\`\`` : changed;
 }
 
-export function mapLeaves(value: unknown, change: (leaf: unknown, key: string) => unknown, key = ""): unknown {
+function mapLeaves(value: unknown, change: (leaf: unknown, key: string) => unknown, key = ""): unknown {
   if (Array.isArray(value)) return value.map((inner) => mapLeaves(inner, change, key));
   if (!isJsonObject(value)) return change(value, key);
   return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, mapLeaves(inner, change, name)]));

@@ -17,9 +17,9 @@ import { NOTHING, OTHER, SHELL, startsFor } from "./starts.ts";
 import { has, nameOf, namesIn, type Recipe, type Step } from "./step.ts";
 import { Spent, Workshop } from "./workshop.ts";
 
-export const DEFAULT_BUDGET = 2000;
+const DEFAULT_BUDGET = 2000;
 /** Four to search on, and the rest to confirm on. */
-export const FEWEST_TASKS = 4 + LOOKS[0];
+const FEWEST_TASKS = 4 + LOOKS[0];
 const MOST_SEEN = 12;
 /** Of the budget, what new recipes may take. The rest is kept for suspects. */
 const EXPLORING = 0.75;

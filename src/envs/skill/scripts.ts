@@ -24,7 +24,7 @@ export function solutionOf({ solution }: Job): string[] | undefined {
 }
 
 /** One turn for each list of commands, and then `last`. */
-export function scripted(turns: string[][], last = "Done."): Policy {
+function scripted(turns: string[][], last = "Done."): Policy {
   const left = turns.filter((commands) => commands.length > 0);
   return ({ messages }) => {
     const calls = left.shift()?.map((command, at) => toolCall(`call_${messages.length}_${at}`, "bash", { command }));

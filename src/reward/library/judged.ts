@@ -68,7 +68,7 @@ export const rubric = defineNode({
   measure: (_, params, input) => gradeWork(input.judge, rubricOf(params), workOf(input), harmlessFor(input)),
 });
 
-export const checklistOf = (items: string[]): Rubric => ({
+const checklistOf = (items: string[]): Rubric => ({
   task: `${SUBJECT} Decide for each item whether it holds.`,
   grades: Object.fromEntries(items.map((item, place) => [`item${place + 1}`, ["not so, or only claimed", item]])),
 });

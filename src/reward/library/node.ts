@@ -22,7 +22,7 @@ export interface LibraryNode {
   measure(input: Input): Measurement | Promise<Measurement>;
 }
 
-export const EMPTY: Measurement = { value: 0, cause: "empty", reason: "the policy said nothing" };
+const EMPTY: Measurement = { value: 0, cause: "empty", reason: "the policy said nothing" };
 
 /** The policy's turns that reached the environment. */
 export function turnsPlayed({ task, messages }: Transcript): AssistantMessage[] {

@@ -40,7 +40,7 @@ export const isGlue = (word: string): boolean => ENGLISH_GLUE.has(word) || CHINE
 export const wordSize = (words: readonly string[]): number => (shareOf(words, isCharacter) > 0.5 ? 2 : 1);
 
 /** Equal for the plain endings of one English word. */
-export function stem(word: string): string {
+function stem(word: string): string {
   const bare = word
     .replace(/'s$/, "")
     .replace(/(?<=..)ies$/, "y")

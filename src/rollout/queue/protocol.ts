@@ -24,7 +24,7 @@ export const keysOf = (run: string) => ({
 });
 
 const amount = z.number().min(0);
-export const usageSchema = z.object({ inputTokens: amount, outputTokens: amount });
+const usageSchema = z.object({ inputTokens: amount, outputTokens: amount });
 
 /** No address, path or key is among these. */
 const samplingSchema = z.object({

@@ -13,7 +13,7 @@ const styleIn = (entry = ""): string => entry.split(" ")[0];
 const contentIn = (entry = ""): string => entry.split(" ")[1];
 
 /** Whether a label went from `before` to `after` only by repeating its control's new value, one of `values`. */
-export function isEcho(before: string, after: string, values: string[]): boolean {
+function isEcho(before: string, after: string, values: string[]): boolean {
   const shown = after.toLowerCase();
   const isSpelled = (value: string): boolean => {
     // A number is compared as a number: "5" is not in "1.25".

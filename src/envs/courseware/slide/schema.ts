@@ -5,7 +5,7 @@ import { CLIP_SHAPES } from "./clips.ts";
 /** OpenMAIC's slide, with its defaults. */
 
 export const CANVAS = { width: 1000, height: 562.5 };
-export const CHART_TYPES = ["bar", "column", "line", "area", "radar", "pie", "ring", "scatter"] as const;
+const CHART_TYPES = ["bar", "column", "line", "area", "radar", "pie", "ring", "scatter"] as const;
 
 /** A slide has no use for more, and a chart is drawn outside the browser, where nothing would stop it. */
 const MOST = { charts: 12, chartValues: 2000 };

@@ -8,7 +8,7 @@ interface Slot {
 
 export const NUMBER = "-?\\d+";
 
-export function escapeRegExp(text: string): string {
+function escapeRegExp(text: string): string {
   return text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
 }
 

@@ -41,7 +41,7 @@ const shape: z.ZodType<Shape> = z.lazy(() =>
   }),
 );
 
-export const ROLES = ["read", "probe", "decide", "pass", "finish"] as const;
+const ROLES = ["read", "probe", "decide", "pass", "finish"] as const;
 
 const tool = z
   .strictObject({

@@ -17,7 +17,7 @@ export interface BuiltIn {
   draw(rng: Rng, level: number): Pick<Job, "instruction" | "files" | "setup"> & { checks: Check[]; edits?: string[] };
 }
 
-export const LEVELS = 3;
+const LEVELS = 3;
 
 /** A script in Python, as a command. */
 export const python = (source: string): string => `python3 -I - <<'PYTHON'\n${source.trim()}\nPYTHON`;
