@@ -6,10 +6,10 @@ import type { Task } from "../core/task.ts";
 import type { Anchor } from "../evolve/index.ts";
 import { entriesOf, type Source } from "../rollout/task-set.ts";
 import { loadTasks, type RunGroups, tasksAmong } from "./run-groups.ts";
-import { type Response, responseSchema, transcriptOf } from "./score.ts";
+import { responseSchema, type TaskResponse, transcriptOf } from "./score.ts";
 import type { Workbench } from "./workbench.ts";
 
-export type LabelledResponse = Response & { label: Anchor["label"] };
+export type LabelledResponse = TaskResponse & { label: Anchor["label"] };
 
 const LABELS: Record<string, Anchor["label"]> = { true: "good", 1: "good", false: "bad", 0: "bad" };
 

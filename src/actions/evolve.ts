@@ -35,14 +35,14 @@ import { historiesIn, RewardHistory, type RewardVersion } from "./reward-history
 import { firstGroups, type LoadedGroups, loadGroups, type RunGroups, readRunGroups } from "./run-groups.ts";
 import { type ScoringOptions, Workbench } from "./workbench.ts";
 
-interface OfRun {
+export interface RewardVersionsOptions {
   run: string;
   /** One of the run's environments. */
   only?: string;
 }
 
 export interface EvolveOptions
-  extends OfRun,
+  extends RewardVersionsOptions,
     ScoringOptions,
     Pick<RoundOptions, "holdOut" | "trust" | "tasks" | "seed" | "jobs"> {
   /** Without one, the designer is a search. */
@@ -223,19 +223,19 @@ export async function* evolve(options: EvolveOptions): AsyncGenerator<Evolution>
   }
 }
 
-async function historiesOf({ run, only }: OfRun): Promise<RewardHistory[]> {
+async function historiesOf({ run, only }: RewardVersionsOptions): Promise<RewardHistory[]> {
   await readManifest(run);
   const histories = await RewardHistory.allOf(run);
   if (histories.length === 0) throw new InputError(`${run} has no versions yet; run "gymsmith evolve ${run}" first`);
   return chosen(new Map(histories.map((history) => [history.events[0].env, history])), only);
 }
 
-export async function rewardVersions(options: OfRun): Promise<RewardVersion[]> {
+export async function rewardVersions(options: RewardVersionsOptions): Promise<RewardVersion[]> {
   return (await historiesOf(options)).flatMap(({ versions }) => versions);
 }
 
 /** Makes version `to` the one that stands. No version is deleted. */
-export async function rollBack(options: OfRun & { to: number }): Promise<RewardVersion[]> {
+export async function rollBack(options: RewardVersionsOptions & { to: number }): Promise<RewardVersion[]> {
   const unlock = await lockHistories(options.run);
   try {
     const [history, ...others] = await historiesOf(options);

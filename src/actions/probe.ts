@@ -9,6 +9,8 @@ import type { Operation } from "../envs/courseware/page/probe.ts";
 import type { Views } from "../envs/courseware/page/views.ts";
 import { type ArtifactOptions, reportOnEach, type Unscored } from "./artifacts.ts";
 
+export type { PageChecks };
+
 export interface ProbeOptions extends ArtifactOptions {
   /** Also measure and photograph the desktop, tablet and phone views. */
   views?: boolean;

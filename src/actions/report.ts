@@ -4,7 +4,7 @@ import { checkInteger } from "../core/schema.ts";
 import { buildReports, type Report } from "../rollout/report/report.ts";
 import { type Results, readResults, rewardsOf } from "../rollout/report/results.ts";
 import { FILES, readRollouts } from "../rollout/stored-run.ts";
-import { type Response, score } from "./score.ts";
+import { score, type TaskResponse } from "./score.ts";
 import type { ScoringOptions } from "./workbench.ts";
 
 export interface ReportOptions extends Omit<ScoringOptions, "reward"> {
@@ -17,7 +17,7 @@ export interface ReportOptions extends Omit<ScoringOptions, "reward"> {
 /** Has the judge grade the rollouts that fell short. Its notes join the causes; no reward changes. */
 async function addJudgeNotes({ folder, groups }: Results, options: ReportOptions): Promise<void> {
   if ([...groups.values()].every((group) => rewardsOf(group).every(isFullReward))) return;
-  async function* shortfalls(): AsyncGenerator<Response> {
+  async function* shortfalls(): AsyncGenerator<TaskResponse> {
     for await (const rollout of readRollouts(folder))
       if (rollout.reward !== null && !isFullReward(rollout.reward)) yield rollout;
   }

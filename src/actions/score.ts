@@ -22,13 +22,13 @@ import type { RunResult } from "./run.ts";
 import { type ScoringOptions, Workbench } from "./workbench.ts";
 
 /** What was produced elsewhere: the text of one reply, or a transcript. A stored rollout is one too. */
-export type Response = { task: string; sample?: number; policy?: string; ending?: Ending; usage?: Usage } & (
+export type TaskResponse = { task: string; sample?: number; policy?: string; ending?: Ending; usage?: Usage } & (
   | { response: string }
   | { messages: Message[] }
 );
 
 export type ScoreOptions = ScoringOptions & { jobs?: number } & (
-    | { tasks: Source<Task>; responses: Source<Response> }
+    | { tasks: Source<Task>; responses: Source<TaskResponse> }
     /** The folder of a run, to be scored again without its model. */
     | { run: string }
   );
@@ -99,7 +99,7 @@ export async function scoreTranscript(
   return { format: FORMAT, task: task.id, sample, policy, ...outcome, ...unmeasured, messages, usage };
 }
 
-async function checkResponses(source: Source<Response>, tasks: TaskSet, into: Spool<Checked>): Promise<void> {
+async function checkResponses(source: Source<TaskResponse>, tasks: TaskSet, into: Spool<Checked>): Promise<void> {
   const nextSample = new Map<number, number>();
   for await (const entry of entriesOf(source, "response")) {
     const given = parseStored(entry, responseSchema);

@@ -35,7 +35,9 @@ import { isScripted } from "./player.ts";
 import { AWAITED, type ContrastOptions, contrast } from "./skill-contrast.ts";
 import { Workbench } from "./workbench.ts";
 
-export interface CheckOptions extends Caps, Pick<ContrastOptions, "samples" | "singlePair" | "signal" | "onWarning"> {
+export interface SkillCheckOptions
+  extends Caps,
+    Pick<ContrastOptions, "samples" | "singlePair" | "signal" | "onWarning"> {
   /** Adds the last gate: this policy must do better with the skill than without. */
   policy?: string | Model;
   policySettings?: ModelSettings;
@@ -43,7 +45,7 @@ export interface CheckOptions extends Caps, Pick<ContrastOptions, "samples" | "s
   category?: string;
 }
 
-export interface BuildOptions extends CheckOptions {
+export interface BuildOptions extends SkillCheckOptions {
   /** A skill's folder. */
   skill: string;
   /** The task's folder. The same call again resumes. */
@@ -80,7 +82,7 @@ async function cardIn(folder: string): Promise<Card> {
 async function dependenceGate(
   task: Task,
   folder: string,
-  options: CheckOptions & { policy: string | Model },
+  options: SkillCheckOptions & { policy: string | Model },
 ): Promise<Gate> {
   const { policy, policySettings: settings, samples, singlePair, signal } = options;
   const out = join(
@@ -107,7 +109,7 @@ async function dependenceGate(
   throw new Error("a contrast gives a result for each task");
 }
 
-async function admit(folder: string, options: CheckOptions): Promise<BuiltTask> {
+async function admit(folder: string, options: SkillCheckOptions): Promise<BuiltTask> {
   const [draft, card] = [await readDraft(folder), await cardIn(join(folder, SKILL_COPY))];
   const skill = skillFrom(card);
   const task = frozenTask("built", skill.name, jobOf(draft, skill), { category: options.category ?? card.category });
@@ -125,8 +127,8 @@ async function admit(folder: string, options: CheckOptions): Promise<BuiltTask> 
 }
 
 async function withBench<Result>(
-  options: CheckOptions,
-  work: (bench: Workbench, opened: CheckOptions) => Promise<Result>,
+  options: SkillCheckOptions,
+  work: (bench: Workbench, opened: SkillCheckOptions) => Promise<Result>,
 ): Promise<Result> {
   const { policy, policySettings } = options;
   const bench = await Workbench.open(options);
@@ -141,7 +143,7 @@ async function withBench<Result>(
 }
 
 /** Takes a task's folder through the gates, and writes its task file if it passes. */
-export const checkSkillTask = (options: CheckOptions & { folder: string }): Promise<BuiltTask> =>
+export const checkSkillTask = (options: SkillCheckOptions & { folder: string }): Promise<BuiltTask> =>
   withBench(options, (_, opened) => admit(options.folder, opened));
 
 const gateSchema = z.object({
@@ -173,7 +175,7 @@ function draftIn({ reply }: Note): Draft | string {
   }
 }
 
-async function tryDraft(note: Note, folder: string, options: CheckOptions): Promise<Gate[]> {
+async function tryDraft(note: Note, folder: string, options: SkillCheckOptions): Promise<Gate[]> {
   const unfit = (detail: string): Gate[] => [{ name: "static", passed: false, fault: "environment", detail }];
   const draft = draftIn(note);
   if (typeof draft === "string") return unfit(draft);

@@ -3,6 +3,8 @@ import type { SlideVerdict } from "../envs/courseware/slide/check.ts";
 import type { SlideFormat } from "../envs/courseware/slide/easel.ts";
 import { type Artifact, type ArtifactOptions, contentOf, nameOf, reportOnEach, type Unscored } from "./artifacts.ts";
 
+export type { SlideFormat };
+
 export type SlideReport = (SlideVerdict & { file: string }) | Unscored;
 
 /** Measures slides as they are drawn. */

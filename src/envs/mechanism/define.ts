@@ -5,6 +5,8 @@ import { withExhibits } from "../exhibits.ts";
 import { environmentOf } from "./environment.ts";
 import type { Family, Params } from "./family.ts";
 
+export type { Params as MechanismParams };
+
 export type MechanismDefinition<P extends Params, State extends object, Decision extends object> = Omit<
   Family<P, State, Decision>,
   "band"
