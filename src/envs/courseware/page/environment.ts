@@ -38,10 +38,10 @@ const COUNT_CLICKS = `<p id="clicks">0</p><script>addEventListener("click", () =
 
 const withExtra = (extra: string) => handingIn(({ brief, kind }: PageSecret) => referencePage(brief, kind, extra));
 
-const judged = (measure: string, view?: string): RewardNode => ({
+const judged = (measure: string, params?: Record<string, unknown>): RewardNode => ({
   type: "judge",
   measure,
-  ...(view && { params: { view } }),
+  ...(params && { params }),
 });
 
 export const pageEnvironment: Environment<PageSecret, PageEvidence> = {
@@ -99,8 +99,8 @@ export const pageEnvironment: Environment<PageSecret, PageEvidence> = {
       phoneTidy: measureNode("tidy", { view: "phone" }),
       visualJudge: judged("visualJudge"),
       contentJudge: judged("contentJudge"),
-      tabletJudge: judged("viewJudge", "tablet"),
-      phoneJudge: judged("viewJudge", "phone"),
+      tabletJudge: judged("viewJudge", { view: "tablet" }),
+      phoneJudge: judged("viewJudge", { view: "phone" }),
     },
   },
   async work(input) {
