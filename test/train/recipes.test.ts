@@ -76,7 +76,7 @@ test("a task that cannot be routed, or a missing Python, is an error before anyt
   const none = await cli("train quickstart --out out", {
     env: { PATH: "", XDG_CACHE_HOME: path("cache"), GYMSMITH_PYTHON: "" },
   });
-  expect(none).toMatchObject({ status: 2, stderr: expect.stringContaining("training needs Python") });
+  expect(none).toMatchObject({ status: 1, stderr: expect.stringContaining("Python 3.10 or later is needed") });
   expect(existsSync(path("out"))).toBe(false);
 });
 

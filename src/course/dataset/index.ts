@@ -12,6 +12,7 @@ import { writeWhole } from "../../core/write.ts";
 import type { ModelSettings } from "../../models/settings.ts";
 import { Notebook } from "../../rollout/notebook.ts";
 import { Spool } from "../../rollout/spool.ts";
+import { requireChromium } from "../../sandbox/browser-path.ts";
 import { Funnel, type Pipeline, type Stage } from "./funnel.ts";
 import { Gates } from "./gates.ts";
 import { briefsFrom, teach } from "./pipelines.ts";
@@ -125,6 +126,7 @@ export async function courseDataset(options: DatasetOptions): Promise<Dataset> {
         checkScripts(options, source);
         sources.push(source);
       }
+    requireChromium();
     notebook = await Notebook.open(out, FILES.journal, (kept) => addUsage(bench.budget.spent, Object(kept).usage));
     const teachers = [await hire(teacher, { bench, notebook, settings: options.settings, seat: 0 })];
     if (secondTeacher !== undefined) {

@@ -5,6 +5,7 @@ import type { Model } from "../../core/model.ts";
 import { checkInteger } from "../../core/schema.ts";
 import type { Caps } from "../../models/budget.ts";
 import type { ModelSettings } from "../../models/settings.ts";
+import { requireChromium } from "../../sandbox/browser-path.ts";
 import { FileChanged, SourceFile } from "./file.ts";
 import { linesOf, spliced } from "./lines.ts";
 import type { Medium, Picked } from "./medium.ts";
@@ -60,6 +61,8 @@ export async function openArtifact(path: string): Promise<Opened> {
   } catch (error) {
     throw error instanceof InputError ? new InputError(`${path}: ${error.message}`) : error;
   }
+  // Each edit is checked in a browser, so this is told before a reply is paid for.
+  requireChromium();
   return { file, medium };
 }
 

@@ -107,9 +107,9 @@ async function installation(folder: string, backend: BackendName): Promise<strin
     ];
   if (await works("python3", "-c", "import ensurepip, sys; sys.exit(sys.version_info < (3, 10))"))
     return [["python3", "-m", "venv", prefix], pip];
-  throw new InputError(
-    "training needs Python 3.10 or later, and none was found. Install Python with its venv module, uv or micromamba, " +
-      "or name an interpreter with --python or GYMSMITH_PYTHON.",
+  throw new StopError(
+    "Python 3.10 or later is needed and was not found; install it with its venv module, or uv or micromamba, " +
+      "or set GYMSMITH_PYTHON to its path",
   );
 }
 
