@@ -43,7 +43,8 @@ async function examiner(options: AuditOptions, bench: Workbench): Promise<Examin
   const { budget, seed, out, signal } = options;
   const searches = options.search || options.attacker !== undefined;
   const idle = (["budget", "out"] as const).find((flag) => options[flag] !== undefined);
-  if (idle && !searches) throw new InputError(`--${idle} is for the exploit search; add --search`);
+  const other = idle === "out" ? ", or store the certificate with --certificate" : "";
+  if (idle && !searches) throw new InputError(`--${idle} is for the exploit search; add --search${other}`);
   if (budget !== undefined) checkInteger("--budget", budget, 1);
   if (seed !== undefined) checkInteger("--seed", seed, Number.MIN_SAFE_INTEGER);
   if (out === "-") throw new InputError("--out needs a file, since cases are added to those that it holds");

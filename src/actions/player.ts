@@ -46,7 +46,8 @@ export function scriptOf(env: Environment, policy: string): ScriptedPolicy {
   const known = scriptedPolicies(env);
   const script = lookup(known, policy);
   if (script) return script;
-  throw new InputError(`${env.name}: ${unknownChoice("policy", policy, [...Object.keys(known), ...MODEL_FORMS])}`);
+  const unknown = unknownChoice("policy", policy, Object.keys(known));
+  throw new InputError(`${env.name}: ${unknown} A model is given as one of ${MODEL_FORMS.join(", ")}.`);
 }
 
 export function partnerNameOf({ partner }: PlayerOptions, envs: Iterable<Environment>): string | undefined {

@@ -1,4 +1,4 @@
-import { closest } from "fastest-levenshtein";
+import { closest, distance } from "fastest-levenshtein";
 import type { Limit } from "./rollout.ts";
 import { userPlaceOf } from "./user-code.ts";
 
@@ -79,13 +79,19 @@ export function shortened(text: string, each = 300): string {
 
 const CHOICES_LISTED = 12;
 
-/** Says that `given` is no known `what`, and names the nearest choice. */
+/** Says that `given` is no known `what`. It names the choices, and the nearest if a slip could have led from it. */
 export function unknownChoice(what: string, given: string, choices: Iterable<string>): string {
   const known = [...choices];
   const head = `unknown ${what} ${quote(given)}`;
   if (known.length === 0) return `${head}; there are none to choose from`;
-  const listed = known.length > 1 && known.length <= CHOICES_LISTED ? ` The choices are: ${known.join(", ")}.` : "";
-  return `${head}. Did you mean ${quote(closest(given.slice(0, 200), known), 200)}?${listed}`;
+  const typed = given.slice(0, 200);
+  const nearest = known.find((choice) => choice.endsWith(`/${typed}`)) ?? closest(typed, known);
+  const isNear =
+    nearest.endsWith(`/${typed}`) ||
+    distance(typed.toLowerCase(), nearest.toLowerCase()) <= Math.max(typed.length, nearest.length) / 2;
+  const listed = known.length <= CHOICES_LISTED ? ` The choices are: ${known.join(", ")}.` : "";
+  if (isNear) return `${head}. Did you mean ${quote(nearest, 200)}?${known.length > 1 ? listed : ""}`;
+  return `${head}.${listed || ` There are ${known.length}, such as ${quote(nearest, 200)}.`}`;
 }
 
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;

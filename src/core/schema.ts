@@ -18,5 +18,6 @@ export function parseAt<T>(place: string, schema: z.ZodType<T>, value: unknown):
 /** Library calls get the same errors as flags. */
 export function checkInteger(name: string, value: number, min: number, max = Number.MAX_SAFE_INTEGER): number {
   if (Number.isInteger(value) && value >= min && value <= max) return value;
-  throw new InputError(`${name} must be a whole number from ${min} to ${max}, not ${value}`);
+  const range = max === Number.MAX_SAFE_INTEGER && value < min ? `of ${min} or more` : `from ${min} to ${max}`;
+  throw new InputError(`${name} must be a whole number ${range}, not ${value}`);
 }

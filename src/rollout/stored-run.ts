@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { InputError } from "../core/errors.ts";
@@ -39,9 +39,20 @@ export function isRun(folder: string): boolean {
   return existsSync(join(folder, FILES.manifest));
 }
 
+function whyNoRun(path: string): string {
+  const advice = 'Give the folder that "run --out" named.';
+  if (!existsSync(path)) return `there is no such folder. ${advice}`;
+  if (!statSync(path).isDirectory()) return `it is a file. ${advice}`;
+  // Training keeps a run for each stage in runs/.
+  const inner = [path, join(path, "runs")]
+    .filter((folder) => statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+    .flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)))
+    .find(isRun);
+  return inner ? `give one that it holds, such as ${inner}` : `it has no ${FILES.manifest}. ${advice}`;
+}
+
 export async function readManifest(folder: string): Promise<Manifest> {
-  if (!isRun(folder))
-    throw new InputError(`${folder} is no run: it has no ${FILES.manifest}. Give the folder that --out named.`);
+  if (!isRun(folder)) throw new InputError(`${folder} is no run: ${whyNoRun(folder)}`);
   const place = join(folder, FILES.manifest);
   return parseStored({ place, value: parseJson(place, await readText(place)) }, manifestSchema);
 }

@@ -1,11 +1,13 @@
 import type { Command } from "commander";
 import { InputError } from "../../core/errors.ts";
 import { addJudgeFlags, envFlag, integer, rewardFlag, type ScoringFlags, scoringOptions } from "../flags.ts";
+import { refuseEnvironment } from "../source.ts";
 import { print, printJson, tell } from "../terminal.ts";
 
 type Flags = ScoringFlags & { task?: string; out?: string; port?: number; host?: string };
 
 async function serveTask(tasks: string, flags: Flags): Promise<void> {
+  await refuseEnvironment(tasks);
   const { task, port, host, json } = flags;
   if (port === undefined && host !== undefined) throw new InputError("--host needs --port");
   if (port === undefined && tasks === "-") throw new InputError("standard input is the agent's; give a task file");

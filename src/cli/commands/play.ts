@@ -6,6 +6,7 @@ import { InputError } from "../../core/errors.ts";
 import type { AssistantMessage, Message } from "../../core/messages.ts";
 import { FORMAT } from "../../core/task.ts";
 import { addJudgeFlags, envFlag, rewardFlag, type ScoringFlags, scoringOptions } from "../flags.ts";
+import { refuseEnvironment } from "../source.ts";
 import { print, printJson, tell } from "../terminal.ts";
 
 type Flags = ScoringFlags & { task?: string; turn?: string[]; state?: string };
@@ -21,6 +22,7 @@ async function readState(path: string | undefined): Promise<{ task?: string; mes
 }
 
 async function playTask(tasks: string, flags: Flags): Promise<void> {
+  await refuseEnvironment(tasks);
   const { play } = await import("../../actions/play.ts");
   const { writeWhole } = await import("../../core/write.ts");
   const { messageText, parseTurn, readTurn, toolsText } = await import("../turns.ts");

@@ -12,6 +12,7 @@ import {
 } from "../flags.ts";
 import { stopOnInterrupt } from "../interrupt.ts";
 import { printOutcome, resumable } from "../outcome.ts";
+import { refuseEnvironment } from "../source.ts";
 import { progressBar } from "../terminal.ts";
 
 type Flags = ScoringFlags &
@@ -26,6 +27,7 @@ type Flags = ScoringFlags &
   };
 
 async function runTasks(tasks: string, flags: Flags): Promise<void> {
+  await refuseEnvironment(tasks);
   const signal = stopOnInterrupt(resumable(flags.out));
   const { run } = await import("../../actions/run.ts");
   const result = await run({

@@ -4,6 +4,7 @@ import type { Rollout } from "../../core/rollout.ts";
 import { addJudgeFlags, envFlag, integer, rewardFlag, type ScoringFlags, scoringOptions } from "../flags.ts";
 import { stopOnInterrupt } from "../interrupt.ts";
 import { printOutcome, resumable } from "../outcome.ts";
+import { refuseEnvironment } from "../source.ts";
 import { print, printJson, progressBar, tell } from "../terminal.ts";
 
 function describe(rollout: Rollout): string {
@@ -17,6 +18,7 @@ async function scoreResponses(
   responses: string | undefined,
   flags: ScoringFlags & { out?: string; jobs?: number },
 ): Promise<void> {
+  await refuseEnvironment(source);
   const { out, jobs, json } = flags;
   const signal = stopOnInterrupt(out && resumable(out));
   const { score, scoreToRun } = await import("../../actions/score.ts");

@@ -3,6 +3,7 @@ import type { Contrast, ContrastOptions } from "../../../actions/skill-contrast.
 import type { ModelSettings } from "../../../models/settings.ts";
 import { addCapFlags, addConnectionFlags, addSamplingFlags, integer } from "../../flags.ts";
 import { stopOnInterrupt } from "../../interrupt.ts";
+import { refuseEnvironment } from "../../source.ts";
 import { print, printJson, progressBar, warn } from "../../terminal.ts";
 
 type Flags = Omit<ContrastOptions, "tasks"> & ModelSettings & { json?: boolean };
@@ -15,6 +16,7 @@ function describe({ task, label, error, samples, means, lift = 0, interval = [-1
 }
 
 async function contrastTasks(tasks: string, flags: Flags): Promise<void> {
+  await refuseEnvironment(tasks);
   const signal = stopOnInterrupt();
   const { contrast } = await import("../../../actions/skill-contrast.ts");
   const events = { signal, onWarning: warn, onProgress: progressBar("tasks") };
