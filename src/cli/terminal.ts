@@ -7,15 +7,23 @@ export function plain(text: string): string {
   return text.replace(/(?![\n\t])\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`);
 }
 
-let isBarShown = false;
+/** What stands on the terminal's last line, until something else is said. */
+let status: "bar" | "clock" | undefined;
+let saidAt = 0;
 
-function clearBar(): void {
-  if (isBarShown) process.stderr.write("\r\x1b[K");
-  isBarShown = false;
+function clearStatus(): void {
+  if (status) process.stderr.write("\r\x1b[K");
+  status = undefined;
+  saidAt = performance.now();
+}
+
+function showStatus(kind: typeof status, line: string): void {
+  process.stderr.write(`\r\x1b[K${line}`);
+  status = kind;
 }
 
 export async function write(data: string | Uint8Array): Promise<void> {
-  if (process.stdout.isTTY) clearBar();
+  if (process.stdout.isTTY) clearStatus();
   if (!process.stdout.write(data)) await once(process.stdout, "drain");
 }
 
@@ -23,7 +31,7 @@ export const print = (text = ""): Promise<void> => write(`${plain(text)}\n`);
 export const printJson = (value: unknown): Promise<void> => write(`${JSON.stringify(value)}\n`);
 
 export function tell(text: string): void {
-  clearBar();
+  clearStatus();
   process.stderr.write(`${plain(text)}\n`);
 }
 
@@ -55,13 +63,29 @@ export function progressBar(noun: string): (done: number, total: number) => void
     const now = performance.now();
     // What an earlier start has done does not count towards the rate.
     start ??= { done, at: now };
-    if (done >= total) return clearBar();
+    if (done >= total) return clearStatus();
     if (now < due || done === start.done) return;
     due = now + (isLive ? 100 : 15_000);
     const rate = (1000 * (done - start.done)) / (now - start.at);
     const bar = "#".repeat(Math.floor((BAR_WIDTH * done) / total)).padEnd(BAR_WIDTH, "-");
     const line = `[${bar}] ${done}/${total} ${noun}, ${rate.toFixed(rate < 10 ? 2 : 0)}/s, ${duration((total - done) / rate)} left`;
-    process.stderr.write(isLive ? `\r\x1b[K${line}` : `${line}\n`);
-    isBarShown = isLive;
+    if (isLive) showStatus("bar", line);
+    else tell(line);
+  };
+}
+
+const SILENCE_MS = 2000;
+
+/** On a terminal, shows the time spent whenever the work is silent and has no bar. Gives the function that ends this. */
+export function showClock(): () => void {
+  const started = performance.now();
+  const timer = setInterval(() => {
+    const now = performance.now();
+    if (process.stderr.isTTY && status !== "bar" && now - Math.max(started, saidAt) >= SILENCE_MS)
+      showStatus("clock", `Working, ${duration((now - started) / 1000)} so far`);
+  }, 1000).unref();
+  return () => {
+    clearInterval(timer);
+    clearStatus();
   };
 }

@@ -32,7 +32,7 @@ function driftText({ stage, thirds, causes, moved, described, files = [] }: Stag
     lines.push(`The ${described.points.length} descriptions ${movedText(described.moved)}`);
     for (const [at, text] of described.typical.entries())
       if (text !== null) lines.push(`  typical ${thirds[at].name}: ${quote(text, 200)}`);
-    lines.push(`Written: ${files.join(", ")}`);
+    lines.push(`Wrote ${files.join(", ")}.`);
   }
   return lines.join("\n");
 }

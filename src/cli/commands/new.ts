@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import type { NewOptions } from "../../actions/new.ts";
 import { ANSWER_TYPES } from "../../core/answer.ts";
+import { amount } from "../flags.ts";
 import { print, printJson } from "../terminal.ts";
 
 /** A path as a shell takes it. */
@@ -43,7 +44,7 @@ export function newCommand(program: Command): void {
     .option("--answer <column>", "default: guessed")
     .option("--choices <column>", "a list of choices, or repeat it for a column each (default: guessed)", another)
     .addOption(new Option("--type <type>", "how answers are compared (default: number or name)").choices(ANSWER_TYPES))
-    .option("--eval-share <share>", "of the questions, for the eval split (default: 0.2)", Number)
+    .option("--eval-share <share>", "of the questions, for the eval split (default: 0.2)", amount)
     .option("--skip-bad-rows", "leave out the rows that cannot be used")
     .action(writeNew);
 }

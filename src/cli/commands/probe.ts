@@ -1,9 +1,10 @@
 import { join, parse } from "node:path";
 import type { Command } from "commander";
+import type { Unscored } from "../../actions/artifacts.ts";
 import type { PageReport } from "../../actions/probe.ts";
 import { integer } from "../flags.ts";
 import { stopOnInterrupt } from "../interrupt.ts";
-import { print, printJson, table } from "../terminal.ts";
+import { print, printJson, progressBar, table } from "../terminal.ts";
 
 interface Flags {
   jobs?: number;
@@ -13,8 +14,11 @@ interface Flags {
   json?: boolean;
 }
 
+export const unscoredText = ({ file, error }: Unscored): string =>
+  `${file}: unscored: ${error.startsWith(`${file}: `) ? error.slice(file.length + 2) : error}`;
+
 function describe(report: PageReport): string {
-  if ("error" in report) return `${report.file}: unscored: ${report.error}`;
+  if ("error" in report) return unscoredText(report);
   const { file, hardFail, reason, controls, errors, checks = [], views = {} as Record<string, never>, ms } = report;
   const live = controls.filter(({ verdict }) => verdict === "live").length;
   const rows = [
@@ -36,6 +40,8 @@ async function probePages(files: string[], { json, screenshots, ...flags }: Flag
   const { probe } = await import("../../actions/probe.ts");
   const { writeWhole } = await import("../../core/write.ts");
   const names = new Set<string>();
+  const advance = progressBar("pages");
+  let done = 0;
   for await (const report of probe({ ...flags, files, signal, views: flags.views || screenshots !== undefined })) {
     // Pages in different folders may share a name.
     const { name } = parse(report.file);
@@ -47,6 +53,7 @@ async function probePages(files: string[], { json, screenshots, ...flags }: Flag
       view.screenshot = undefined;
     }
     await (json ? printJson(report) : print(describe(report)));
+    advance(++done, files.length);
     if ("error" in report || report.hardFail || report.checks?.some(({ passed }) => !passed)) process.exitCode = 1;
   }
 }

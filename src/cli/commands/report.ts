@@ -9,7 +9,7 @@ type Flags = ScoringFlags & { k?: number; jobs?: number; by?: string; html?: str
 async function writeHtml(paths: string[], out: string, flags: Flags): Promise<void> {
   const { writeHtmlReport } = await import("../../viewer/html-report.ts");
   await writeHtmlReport({ ...flags, paths, out, onProgress: progressBar("rollouts"), onWarning: warn });
-  await print(`Written: ${out}. It opens in a browser, with no network.`);
+  await print(`Wrote ${out}. It opens in a browser, with no network.`);
 }
 
 async function reportRuns(runs: string[], flags: Flags): Promise<void> {

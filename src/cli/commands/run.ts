@@ -58,7 +58,7 @@ export function runCommand(program: Command): void {
       "openai:MODEL, anthropic:MODEL, files:DIR, checkpoint:DIR[@STAGE], agent:FILE, reference, honest, idle, random or cheat:NAME",
     )
     .requiredOption("--out <dir>", "the run's folder")
-    .option("--samples <k>", "rollouts a task (default: 1)", integer)
+    .option("--samples <n>", "rollouts a task (default: 1)", integer)
     .option("--jobs <n>", "episodes at a time (default: 8; with --redis, 1000 on the queue)", integer)
     .option("--redis <url>", 'have "gymsmith worker" play the rollouts, through this Redis or Valkey')
     .option("--max-turns <n>", "cut episodes short after so many turns", integer)

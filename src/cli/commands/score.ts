@@ -24,7 +24,7 @@ async function scoreResponses(
   const { score, scoreToRun } = await import("../../actions/score.ts");
   const { isRun } = await import("../../rollout/stored-run.ts");
   if (responses === undefined && !isRun(source))
-    throw new InputError(`${source} is no run's folder, so a file of responses must follow it`);
+    throw new InputError(`${source} is no run's folder; give a run, or a task file and then a file of responses`);
   const input = responses === undefined ? { run: source } : { tasks: source, responses };
   const options = { ...scoringOptions(flags), ...input, jobs, signal, onProgress: progressBar("responses") };
   if (out !== undefined) {

@@ -3,7 +3,6 @@ import type { SkinOptions, SynthResult } from "../../actions/synth.ts";
 import type { ModelSettings } from "../../models/settings.ts";
 import { addCapFlags, addConnectionFlags, addSamplingFlags, integer } from "../flags.ts";
 import { stopOnInterrupt } from "../interrupt.ts";
-import { resumable } from "../outcome.ts";
 import { print, printJson, progressBar, tell, warn } from "../terminal.ts";
 
 type Flags = SkinOptions & ModelSettings & { json?: boolean };
@@ -35,7 +34,7 @@ async function show({ next, ...result }: SynthResult, json?: boolean): Promise<v
 const optionsOf = (flags: Flags, noun: string) => ({
   ...flags,
   settings: flags,
-  signal: stopOnInterrupt(resumable(flags.out)),
+  signal: stopOnInterrupt(`interrupted. ${flags.out} holds what was admitted; the same command resumes.`),
   onWarning: warn,
   onProgress: progressBar(noun),
 });

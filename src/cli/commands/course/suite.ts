@@ -9,7 +9,7 @@ async function writeSuite({ out }: { out?: string }): Promise<void> {
   for await (const task of (await library()).courseSuite()) lines.push(`${JSON.stringify(task)}\n`);
   if (!out || out === "-") return write(lines.join(""));
   await (await import("../../../core/write.ts")).writeWhole(out, lines);
-  tell(`Wrote ${lines.length} tasks to ${out}. Next: gymsmith run ${out} --policy MODEL --out DIR`);
+  tell(`Wrote ${lines.length} tasks to ${out}. Next: gymsmith run ${out} --policy openai:MODEL --out DIR`);
 }
 
 function reportText({ run, policy, isSuite, kinds }: CourseReport): string {
