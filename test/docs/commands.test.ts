@@ -1,17 +1,15 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { page as htmlPage } from "../courseware/support.ts";
 import { chatServer, completion } from "../support/chat-server.ts";
 import { cleanEnv, collect, fromRoot, workspace } from "../support/tools.ts";
 import { argumentsOf, blocksOf, PAGES, textOf } from "./manual.ts";
 
 const SERVER_IN_THE_MANUAL = "http://localhost:8000/v1";
 const SLIDE = readFileSync(fromRoot("starters/slides/why-seasons-happen.json"), "utf8");
-const PAGE = htmlPage(
-  '<h2>How a pendulum swings</h2><button id="go">Next</button>',
-  '$("go").onclick = () => say("A longer pendulum swings more slowly.");',
-);
+const PAGE = `<!doctype html><html><head><meta name="viewport" content="width=device-width"></head><body>
+<h2>How a pendulum swings</h2><p id="note">Guess what a longer string does, then press the button.</p>
+<button onclick="note.textContent = 'A longer pendulum swings more slowly.'">Next</button></body></html>`;
 
 function replyTo({ messages }) {
   const request = JSON.stringify(messages);

@@ -1,16 +1,17 @@
-import { existsSync, readdirSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { expect, test } from "vitest";
-import { commandsPage } from "../../scripts/docs/commands.mjs";
-import { environmentsPage } from "../../scripts/docs/environments.mjs";
 import { anchorOf } from "../../scripts/docs/markdown.mjs";
 import { createProgram } from "../../src/cli/program.ts";
-import { fromRoot } from "../support/tools.ts";
+import { fromRoot, workspace } from "../support/tools.ts";
 import { argumentsOf, blocksOf, PAGES, proseOf, textOf } from "./manual.ts";
 
-test("the generated pages are current", async () => {
-  expect(textOf("docs/commands.md"), 'run "npm run docs"').toBe(commandsPage());
-  expect(textOf("docs/environments.md"), 'run "npm run docs"').toBe(await environmentsPage());
+test("the generated pages are current", () => {
+  const { path } = workspace();
+  execFileSync(process.execPath, [fromRoot("scripts/docs/main.mjs"), path("")]);
+  for (const name of ["commands.md", "environments.md"])
+    expect(textOf(`docs/${name}`), 'run "npm run docs"').toBe(readFileSync(path(name), "utf8"));
 });
 
 function linksOf(page) {
