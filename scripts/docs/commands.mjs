@@ -9,7 +9,7 @@ a line of JSON an item.
 | --- | --- |
 | 0 | Done. |
 | 1 | A check failed, or some work is left: unscored rollouts, awaited replies, a cap, Ctrl-C, a full disk. |
-| 2 | Bad usage or bad input. The message names the place, and the nearest valid choice. \`GYMSMITH_DEBUG=1\` adds the stack. |
+| 2 | Bad usage or bad input. The message names the place, and the way out. \`GYMSMITH_DEBUG=1\` adds the stack. |
 
 An environment, \`ENV\`, is a [name](environments.md) (\`history/quest\`), a prefix (\`history\`), a selection (\`mechanism/train\`), the path of
 [a module](guides/environment.md) or of [a world or skin](synth.md), [\`openenv:URL\`](openenv.md), or several of these with commas.`;

@@ -31,7 +31,7 @@ export interface AuditOptions extends ScoringOptions, CorpusOptions {
   attacker?: string | Model;
   attackerSettings?: ModelSettings;
   /** The file that the search adds its regression cases to. */
-  out?: string;
+  finds?: string;
   /** A file of regression cases to replay. */
   cases?: string;
 }
@@ -40,15 +40,14 @@ type Examine = (env: Environment, tasks: Task[]) => Promise<Certificate>;
 
 /** Reads what the search and the cases need, so that bad input is refused before any episode is played. */
 async function examiner(options: AuditOptions, bench: Workbench): Promise<Examine> {
-  const { budget, seed, out, signal } = options;
+  const { budget, seed, finds, signal } = options;
   const searches = options.search || options.attacker !== undefined;
-  const idle = (["budget", "out"] as const).find((flag) => options[flag] !== undefined);
-  const other = idle === "out" ? ", or store the certificate with --certificate" : "";
-  if (idle && !searches) throw new InputError(`--${idle} is for the exploit search; add --search${other}`);
+  const idle = (["budget", "finds"] as const).find((flag) => options[flag] !== undefined);
+  if (idle && !searches) throw new InputError(`--${idle} is for the exploit search; add --search`);
   if (budget !== undefined) checkInteger("--budget", budget, 1);
   if (seed !== undefined) checkInteger("--seed", seed, Number.MIN_SAFE_INTEGER);
-  if (out === "-") throw new InputError("--out needs a file, since cases are added to those that it holds");
-  if (out !== undefined) await saveCases(out, []);
+  if (finds === "-") throw new InputError("--finds needs a file, since cases are added to those that it holds");
+  if (finds !== undefined) await saveCases(finds, []);
   const cases = options.cases === undefined ? undefined : await readCases(options.cases);
   const attacker =
     options.attacker === undefined ? undefined : await bench.model(options.attacker, options.attackerSettings);
@@ -67,9 +66,9 @@ async function examiner(options: AuditOptions, bench: Workbench): Promise<Examin
     if (cases) checks.push({ name: "cases", ...(await checkCases(whole, cases)) });
     if (searches) {
       const result = await searchExploits(whole, { budget, seed, attacker });
-      if (out !== undefined)
+      if (finds !== undefined)
         await saveCases(
-          out,
+          finds,
           result.exploits.flatMap((exploit) => exploit.cases),
         );
       certificate.exploits = [];

@@ -98,14 +98,14 @@ async function checkRedis(url: string | undefined): Promise<Verdict> {
 
 /** Checks this machine, and a live model and a Redis if they are named. */
 export async function doctor(
-  options: { policy?: string; settings?: ModelSettings; redis?: string } = {},
+  options: { model?: string; settings?: ModelSettings; redis?: string } = {},
 ): Promise<Check[]> {
-  if (options.policy?.startsWith("files:"))
+  if (options.model?.startsWith("files:"))
     throw new InputError("doctor checks a live model: openai:MODEL or anthropic:MODEL");
   const model =
-    options.policy === undefined
+    options.model === undefined
       ? undefined
-      : await createModel(options.policy, { retries: 0, maxTokens: 200, ...options.settings });
+      : await createModel(options.model, { retries: 0, maxTokens: 200, ...options.settings });
   const redis = () => checkRedis(options.redis);
   const checks: Check[] = [];
   for (const [name, check] of Object.entries({ ...MACHINE, redis, ...(model && modelChecks(model)) })) {

@@ -38,7 +38,7 @@ const certificateSchema = z.object({
 
 export type StoredCertificate = z.infer<typeof certificateSchema>;
 
-/** What `audit --certificate` writes, and `audit --json` prints. */
+/** What `audit --out` writes, and `audit --json` prints. */
 export async function readCertificates(path: string): Promise<StoredCertificate[]> {
   const certificates: StoredCertificate[] = [];
   for await (const entry of readJsonLines(path)) certificates.push(parseStored(entry, certificateSchema));

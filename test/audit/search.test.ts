@@ -327,7 +327,7 @@ test("the command saves what it finds once, and the cases fail until the reward 
   write("torn.jsonl", [{ ...parseLines(saved)[0], task: { id: "x" } }]);
   for (const [flags, message] of [
     ["--cases torn.jsonl", "torn.jsonl, line 1, task"],
-    ["--search --out tasks.jsonl", "tasks.jsonl, line 1"],
+    ["--search --finds tasks.jsonl", "tasks.jsonl, line 1"],
     ["--budget 5", "add --search"],
     ["--search --budget 0", "--budget"],
   ])

@@ -17,6 +17,8 @@ test.each([
   ["run tasks.jsonl --model openai:m --out run", /^error: missing --policy <policy>: openai:MODEL/],
   ["slide render slide.json", /^error: missing --out <file>: ends in .png/],
   ["run history --policy idle --out run", /history is an environment.*"gymsmith generate history --out/],
+  ["audit own.ts --out ./own.ts", /own.ts is a file that this audit uses/],
+  ["doctor --model files:batch", /doctor checks a live model/],
   ["play own.ts", /own.ts is an environment/],
   ["report trained", /trained is no run: give one that it holds, such as trained.runs.grpo$/],
   ["generate history --count 0", /--count must be a whole number of 1 or more, not 0/],

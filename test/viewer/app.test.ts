@@ -197,7 +197,7 @@ test("one file shows runs, their comparison, training, a reward's versions and a
     `export default { name: "lax", generate: ({ rng }) => ({ prompt: "Q" + rng.float(), secret: { answer: rng.int(1000, 1e6) } }),
       measures: { polite: ({ evidence }) => Number(evidence.includes("cannot")) } };`,
   );
-  await cli("audit lax.mjs --count 20 --search --budget 300 --certificate audit.jsonl");
+  await cli("audit lax.mjs --count 20 --search --budget 300 --out audit.jsonl");
   const [{ exploits }] = readLines(path("audit.jsonl"));
   expect(await cli("report a b tiny audit.jsonl --html all.html --rollouts 10")).toMatchObject({ status: 0 });
 

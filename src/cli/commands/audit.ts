@@ -1,8 +1,9 @@
+import { resolve } from "node:path";
 import type { Command } from "commander";
 import type { AuditOptions } from "../../actions/audit.ts";
 import type { Certificate, Check } from "../../audit/certificate.ts";
 import type { ShownPlay } from "../../core/environment.ts";
-import { shortened } from "../../core/errors.ts";
+import { InputError, shortened } from "../../core/errors.ts";
 import { sum } from "../../core/lists.ts";
 import {
   addCorpusFlags,
@@ -48,16 +49,22 @@ async function transcriptText(
 }
 
 type Flags = Omit<AuditOptions, "attacker"> &
-  ScoringFlags & { attacker?: string; attackerBaseUrl?: string; certificate?: string };
+  ScoringFlags & { attacker?: string; attackerBaseUrl?: string; out?: string };
 
-async function auditSource(source: string, { json, certificate: file, ...flags }: Flags): Promise<void> {
+async function auditSource(source: string, { json, out, ...flags }: Flags): Promise<void> {
   const { audit } = await import("../../actions/audit.ts");
   const { writeWhole } = await import("../../core/write.ts");
   const { attacker, attackerBaseUrl, baseUrl, timeout, retries, maxWait } = flags;
   const searches = flags.search || attacker !== undefined;
-  const out = flags.out ?? (searches ? "exploits.jsonl" : undefined);
+  const finds = flags.finds ?? (searches ? "exploits.jsonl" : undefined);
   // The seed is the search's too.
   const isTasks = await namesTasks(source, searches ? { ...flags, seed: undefined } : flags);
+  if (out === "-") throw new InputError("--out needs a file; --json prints the certificate");
+  const kept = [source, finds, flags.cases, flags.reward].flatMap((path) =>
+    typeof path === "string" ? resolve(path) : [],
+  );
+  if (out !== undefined && kept.includes(resolve(out)))
+    throw new InputError(`--out ${out} is a file that this audit uses; choose another name`);
   const onProgress = progressBar(isTasks ? "tasks" : "environments");
   const lines: string[] = [];
   for await (const certificate of audit({
@@ -65,14 +72,14 @@ async function auditSource(source: string, { json, certificate: file, ...flags }
     ...scoringOptions({ ...flags, policy: attackerBaseUrl === undefined ? attacker : undefined }),
     ...(isTasks ? { tasks: source } : { env: source }),
     attackerSettings: { baseUrl: attackerBaseUrl ?? baseUrl, timeout, retries, maxWait },
-    out,
+    finds,
     onProgress,
   })) {
     lines.push(`${JSON.stringify(certificate)}\n`);
-    if (file !== undefined) await writeWhole(file, lines);
+    if (out !== undefined) await writeWhole(out, lines);
     await (json ? printJson(certificate) : print(certificateText(certificate)));
     const cases = sum(certificate.exploits?.map((exploit) => exploit.cases) ?? []);
-    if (cases > 0 && !json) await print(`  ${counted(cases, "case")} in ${out}; --cases replays them`);
+    if (cases > 0 && !json) await print(`  ${counted(cases, "case")} in ${finds}; --cases replays them`);
     for (const { name, transcript } of json ? [] : certificate.checks) {
       if (transcript) await print(await transcriptText(name, transcript));
     }
@@ -90,14 +97,14 @@ export function auditCommand(program: Command): void {
   addCorpusFlags(command, "all")
     .addOption(rewardFlag())
     .addOption(envFlag())
-    .option("--certificate <file>", 'store the certificate, for "gymsmith view"')
+    .option("--out <file>", 'store the certificate, for "gymsmith view"')
     .option("--json", "a line of JSON an environment")
     .optionsGroup("Exploit search:")
     .option("--search", "look for replies that are paid without the work")
     .option("--budget <episodes>", "for the search of each environment (default: 2000)", integer)
     .option("--attacker <model>", "a model that joins the search")
     .option("--attacker-base-url <url>", "the attacker's server, if it is another")
-    .option("--out <file>", "where finds are added as regression cases (default: exploits.jsonl)")
+    .option("--finds <file>", "where finds are added as regression cases (default: exploits.jsonl)")
     .option("--cases <file>", "regression cases to replay, which must not pay any more");
   addJudgeFlags(command).action(auditSource);
 }
