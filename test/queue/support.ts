@@ -2,9 +2,12 @@ import { existsSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "ioredis";
 import { expect, onTestFinished } from "vitest";
+import { entryOf } from "../../src/core/lists.ts";
 import { chatServer, completion } from "../support/chat-server.ts";
 import { startRedis } from "../support/redis.mjs";
 import { workspace } from "../support/tools.ts";
+
+const generated = new Map();
 
 /** A folder with `count` tasks, a Redis, and the two commands on it. */
 export async function cluster({ count = 6, env = "history/quest", redisArgs = [], password } = {}) {
@@ -17,7 +20,10 @@ export async function cluster({ count = 6, env = "history/quest", redisArgs = []
     await server.kill();
   });
   const source = typeof env === "string" ? env : space.write("env.mjs", env.module);
-  expect((await space.cli(`generate ${source} --count ${count} --out tasks.jsonl`)).status).toBe(0);
+  const command = `generate ${source} --count ${count}`;
+  const { status, stdout } = await entryOf(generated, command, () => space.cli(command));
+  expect(status).toBe(0);
+  space.write("tasks.jsonl", stdout);
   const lines = (folder = "out") => {
     const path = space.path(`${folder}/rollouts.jsonl`);
     return existsSync(path) ? readFileSync(path, "utf8").split("\n").slice(0, -1) : [];
