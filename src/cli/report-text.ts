@@ -1,3 +1,4 @@
+import { percent } from "../core/text.ts";
 import type { Paired, Variants } from "../rollout/report/comparison.ts";
 import type { Report } from "../rollout/report/report.ts";
 import type { Summary } from "../rollout/report/summary.ts";
@@ -9,7 +10,6 @@ const GROUPINGS = ["env", "level", "family"];
 const MOST_ERRORS = 5;
 
 const fixed = (value: number | null | undefined): string => value?.toFixed(3) ?? "-";
-const percent = (share: number | null): string => (share === null ? "-" : `${Math.round(100 * share)}%`);
 const signed = (value: number): string => `${value < 0 ? "" : "+"}${value.toFixed(3)}`;
 const gap = ({ difference, interval }: Difference): string =>
   `${signed(difference)} (95%: ${interval.map(signed).join(" to ")})`;

@@ -4,6 +4,7 @@ import { lookup } from "../core/lists.ts";
 import { callsOf, type Message } from "../core/messages.ts";
 import { isFullReward, type Rollout } from "../core/rollout.ts";
 import type { Task } from "../core/task.ts";
+import { escapeRegExp } from "../core/text.ts";
 
 export type TaskHead = Omit<Task, "prompt" | "tools" | "secret" | "module" | "source">;
 
@@ -61,7 +62,6 @@ const textsOf = (message: Message): string[] => [
   ...(message.role === "assistant" && message.reasoning ? [message.reasoning] : []),
 ];
 
-export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 export const patternOf = (text: string): RegExp => new RegExp(escapeRegExp(text), "i");
 
 const EXCERPT = 160;

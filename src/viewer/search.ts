@@ -1,6 +1,7 @@
 import { parseRollout } from "../core/formats.ts";
 import { bestBy } from "../core/lists.ts";
-import { escapeRegExp, findIn, patternOf } from "./listing.ts";
+import { escapeRegExp } from "../core/text.ts";
+import { findIn, patternOf } from "./listing.ts";
 import type { IndexedRow, RunIndex } from "./run-index.ts";
 import type { Span } from "./tail.ts";
 

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { quote } from "../../core/errors.ts";
+import { percent } from "../../core/text.ts";
 import type { ModelSettings } from "../../models/settings.ts";
 import type { DriftOptions, StageDrift } from "../../train/drift/index.ts";
 import type { Moved } from "../../train/drift/thirds.ts";
@@ -18,7 +19,6 @@ function movedText({ earlyToMiddle, middleToLate, earlyToLate, byChance }: Moved
 }
 
 function driftText({ stage, thirds, causes, moved, described, files = [] }: StageDrift): string {
-  const percent = (share: number | null): string => (share === null ? "-" : `${Math.round(100 * share)}%`);
   const rows = [
     [stage, ...thirds.map(({ name }) => name)],
     ["steps", ...thirds.map(({ firstStep, lastStep }) => `${firstStep}-${lastStep}`)],

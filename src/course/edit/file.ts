@@ -20,9 +20,10 @@ import { tryJson } from "../../core/json.ts";
 import { fileError } from "../../core/jsonl.ts";
 import { lockFolder } from "../../core/lock.ts";
 import { FORMAT } from "../../core/task.ts";
+import { type Splice, spliced } from "../../core/text.ts";
 import { writeError, writeWhole } from "../../core/write.ts";
 import { LARGEST_PAGE } from "../../envs/courseware/page/evidence.ts";
-import { inverseOf, type Splice, spliced } from "./lines.ts";
+import { inverseOf } from "./lines.ts";
 
 const BOM = "\ufeff";
 const EDITS_KEPT = 100;

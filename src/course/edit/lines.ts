@@ -1,13 +1,10 @@
+import type { Splice } from "../../core/text.ts";
+
 /** A source as the lines that a diff speaks of. A long line of the file is several, so that a reply stays short. */
 
 export interface Span {
   start: number;
   end: number;
-}
-
-/** `text` takes the place of the span. */
-export interface Splice extends Span {
-  text: string;
 }
 
 export interface Line extends Span {
@@ -49,12 +46,6 @@ export function linesOf(source: string, cuts: number[] = [], seams: number[] = [
     lines.push({ start, end, text: source.slice(start, end), number, isFirst: start === index, ending });
   }
   return lines;
-}
-
-/** `splices` are in order, and do not overlap. */
-export function spliced(source: string, splices: Splice[]): string {
-  const pieces = splices.map(({ start, text }, index) => source.slice(splices[index - 1]?.end ?? 0, start) + text);
-  return pieces.join("") + source.slice(splices.at(-1)?.end ?? 0);
 }
 
 /** The splices that bring `source` back once `splices` are made. */

@@ -1,5 +1,6 @@
 import { quote } from "../../core/errors.ts";
-import { type Line, overlaps, type Span, type Splice } from "./lines.ts";
+import type { Splice } from "../../core/text.ts";
+import { type Line, overlaps, type Span } from "./lines.ts";
 import { type Hunk, Refusal } from "./reply.ts";
 
 /**

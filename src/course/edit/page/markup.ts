@@ -1,7 +1,8 @@
 import { type DefaultTreeAdapterMap, parse, type Token } from "parse5";
 import { quote } from "../../../core/errors.ts";
 import { sum } from "../../../core/lists.ts";
-import { hasSeams, type Span, spliced } from "../lines.ts";
+import { spliced } from "../../../core/text.ts";
+import { hasSeams, type Span } from "../lines.ts";
 import { MARK } from "../medium.ts";
 
 /** An element that has a start tag in the source. */

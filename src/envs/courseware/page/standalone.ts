@@ -1,6 +1,7 @@
 import { init, parse as lex } from "es-module-lexer";
 import { type DefaultTreeAdapterMap, parse } from "parse5";
 import { z } from "zod";
+import { type Splice, spliced } from "../../../core/text.ts";
 import type { Resource } from "../../../sandbox/browser-tab.ts";
 import { installStorage } from "./inside/storage.ts";
 import { PageSite } from "./site.ts";
@@ -8,7 +9,6 @@ import { PageSite } from "./site.ts";
 /** Puts a page's libraries inside it, as data URLs. What a script fetches by itself as it runs is not seen. */
 
 type Element = DefaultTreeAdapterMap["element"];
-type Edit = { start: number; end: number; text: string };
 
 const specifiers = z.record(z.string(), z.string());
 const importMapSchema = z.looseObject({
@@ -39,20 +39,14 @@ const isScript = ({ tagName, namespaceURI }: Element): boolean => tagName === "s
 const asDataUrl = ({ type, body }: Resource): string =>
   `data:${type.replace(" ", "")};base64,${body.toString("base64")}`;
 
-function contentOf(html: string, element: Element): Edit {
+function contentOf(html: string, element: Element): Splice {
   const { startOffset: start = 0, endOffset: end = 0 } = element.childNodes[0]?.sourceCodeLocation ?? {};
   return { start, end, text: html.slice(start, end) };
 }
 
-function beforeScripts(html: string, elements: Element[], text: string): Edit {
+function beforeScripts(html: string, elements: Element[], text: string): Splice {
   const start = elements.find(isScript)?.sourceCodeLocation?.startOffset ?? html.length;
   return { start, end: start, text };
-}
-
-function edited(text: string, edits: Edit[]): string {
-  const sorted = edits.toSorted((a, b) => a.start - b.start);
-  const pieces = sorted.map((edit, index) => text.slice(sorted[index - 1]?.end ?? 0, edit.start) + edit.text);
-  return pieces.join("") + text.slice(sorted.at(-1)?.end ?? 0);
 }
 
 function readImportMap(text: string): ImportMap | undefined {
@@ -97,17 +91,17 @@ class Inliner {
   }
 
   async css(text: string, base: string, above: string[] = []): Promise<string> {
-    const edits: Edit[] = [];
+    const edits: Splice[] = [];
     for (const { 0: whole, index: start, ...groups } of text.matchAll(CSS_ADDRESS)) {
       const address = groups[1] ?? groups[2] ?? groups[3] ?? groups[4] ?? groups[5];
       const inlined = await this.inline(address, base, "Stylesheet", above);
       if (inlined) edits.push({ start, end: start + whole.length, text: `url("${inlined}")` });
     }
-    return edited(text, edits);
+    return spliced(text, edits);
   }
 
   async code(text: string, base: string): Promise<string> {
-    const edits: Edit[] = [];
+    const edits: Splice[] = [];
     for (const { n: specifier, s: start, e: end, d: dynamicAt } of importsOf(text)) {
       const url = specifier && this.#resolve(specifier, base);
       if (!url) continue;
@@ -119,7 +113,7 @@ class Inliner {
       const quotes = dynamicAt === -1 ? 1 : 0;
       if (this.modules.get(url)) edits.push({ start: start - quotes, end: end + quotes, text: JSON.stringify(url) });
     }
-    return edited(text, edits);
+    return spliced(text, edits);
   }
 
   #resolve(specifier: string, base: string): string | undefined {
@@ -151,7 +145,7 @@ export async function inlineLibraries(
   const mapElement = elements.find((element) => isScript(element) && attribute(element, "type") === "importmap");
   const map = mapElement && readImportMap(contentOf(html, mapElement).text);
   const inliner = new Inliner(new PageSite(html), map, signal);
-  const edits: Edit[] = [];
+  const edits: Splice[] = [];
   for (const element of elements) {
     const [name = "", kind = ""] = linkOf(element) ?? [];
     const inlined = await inliner.inline(attribute(element, name) ?? "", PAGE, kind);
@@ -175,7 +169,7 @@ export async function inlineLibraries(
     if (mapElement && map) edits.push({ ...contentOf(html, mapElement), text });
     else edits.push(beforeScripts(html, elements, `<script type="importmap">${text}</script>`));
   }
-  return { html: edited(html, edits), external: [...inliner.external] };
+  return { html: spliced(html, edits), external: [...inliner.external] };
 }
 
 /** Runs with no network, under a policy that allows only inline, data: and blob: sources. */
@@ -188,7 +182,7 @@ export const STORAGE_SCRIPT = `(${installStorage})();`;
 
 /** `code` is ours, and runs before the page's own. */
 export function withScript(html: string, code: string): string {
-  return edited(html, [beforeScripts(html, elementsOf(html), `<script>${code}</script>`)]);
+  return spliced(html, [beforeScripts(html, elementsOf(html), `<script>${code}</script>`)]);
 }
 
 export const withStorage = (html: string): string => withScript(html, STORAGE_SCRIPT);

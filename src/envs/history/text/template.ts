@@ -1,3 +1,5 @@
+import { escapeRegExp } from "../../../core/text.ts";
+
 /** A sentence with slots, which can be written and read back. */
 
 interface Slot {
@@ -7,10 +9,6 @@ interface Slot {
 }
 
 export const NUMBER = "-?\\d+";
-
-function escapeRegExp(text: string): string {
-  return text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
-}
 
 /** A pattern for any of these texts. Longer ones come first, so that none is cut short by its own prefix. */
 export function anyOf(texts: Iterable<string>): string {
