@@ -33,6 +33,9 @@ export const cleanEnv = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^(OPENAI_|ANTHROPIC_|NODE_EXTRA_CA_CERTS$)/.test(name)),
 );
 
+/** Whether a command is slow enough to show its progress depends on how busy the machine is. */
+const calm = (stderr) => stderr.replace(/^\[[#-]+\] \d+\/.*\n/gm, "");
+
 /** A folder that lasts for one test, and the built program run inside it. */
 export function workspace() {
   const folder = mkdtempSync(join(tmpdir(), "gymsmith-test-"));
@@ -45,7 +48,7 @@ export function workspace() {
     child.stdin.on("error", () => {}).end(input);
     const text = async (stream) => Buffer.concat(await stream.toArray()).toString();
     const ended = Promise.all([once(child, "close"), text(child.stdout), text(child.stderr)]);
-    return { child, ended: ended.then(([[status], stdout, stderr]) => ({ status, stdout, stderr })) };
+    return { child, ended: ended.then(([[status], stdout, stderr]) => ({ status, stdout, stderr: calm(stderr) })) };
   };
   return {
     path,
