@@ -59,6 +59,10 @@ function referenceOf(subject: Server, options: CheckServerOptions): Server | und
     if (options.quantized) throw new InputError("--quantized needs the original: give --against or --against-model");
     return undefined;
   }
+  if (against !== undefined && !/^\s*https?:\/\//i.test(against))
+    throw new InputError(
+      "--against takes a URL that starts with http:// or https://; for a model, give --against-model",
+    );
   const url = endpointOf(against ?? subject.url.href, "/chat/completions");
   const model = servedName(againstModel ?? options.model);
   if (url.href === subject.url.href && model === subject.model)

@@ -34,6 +34,7 @@ export interface Quantization extends Arbitration {
 }
 
 function checkOut({ out, check, ignore = [] }: QuantizeOptions): void {
+  if (out === "") throw new InputError("--out is empty; give a new folder");
   if (check && ignore.length > 0) throw new InputError("--check converts nothing, so it takes no --ignore");
   if (check && !existsSync(join(out, "config.json")))
     throw new InputError(`${out} holds no model; leave --check out to write one`);

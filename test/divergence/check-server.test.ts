@@ -207,3 +207,8 @@ test("the command: its exit status, its text, its names of models, and where the
       message: expect.stringContaining(said),
     });
 });
+
+test("an --against that is no URL is named as the flag at fault", async () => {
+  const { baseUrl } = await serve({});
+  await expect(checkServer({ ...SMALL, baseUrl, against: "original" })).rejects.toThrow("--against takes a URL");
+});

@@ -48,6 +48,7 @@ test("nothing is written over, and nothing is left of a conversion that is broke
   write("model/config.json", "{}");
   const options = { checkpoint: path("model"), out: path("int8"), python: await mainPython() };
   await expect(quantize({ ...options, out: path("model") })).rejects.toThrow("is in use");
+  await expect(quantize({ ...options, out: "" })).rejects.toThrow("--out is empty");
   await expect(quantize({ ...options, check: true })).rejects.toThrow("holds no model");
   await expect(quantize({ ...options, checkpoint: path("none") })).rejects.toThrow("holds no checkpoint");
 
