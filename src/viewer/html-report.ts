@@ -1,5 +1,6 @@
 /** The app and its answers, as one file that works from disk. */
 
+import { statSync } from "node:fs";
 import type { ScoringOptions } from "../actions/workbench.ts";
 import { InputError, messageOf } from "../core/errors.ts";
 import { range } from "../core/lists.ts";
@@ -40,6 +41,9 @@ export async function writeHtmlReport(options: HtmlReportOptions): Promise<void>
   const { paths, out, rollouts = 200, k, signal, onProgress, onWarning } = options;
   checkInteger("--rollouts", rollouts, 0);
   if (k !== undefined) checkInteger("--k", k, 1);
+  // In "--html audit.jsonl runs/first", the file was meant as an input.
+  if (!/\.html?$/i.test(out) && statSync(out, { throwIfNoEntry: false })?.isFile())
+    throw new InputError(`--html would replace ${out}; give it a name that ends in .html`);
   const library = new Library(await Shelf.open(paths));
   const questions = questionsOn(library, await Stage.open(options), k);
   // Tasks are there to be played, which takes a server.
@@ -58,6 +62,12 @@ export async function writeHtmlReport(options: HtmlReportOptions): Promise<void>
     const answer = (await questions[name](query)) as Answer<Name>;
     keep(name, query, { answer });
     return answer;
+  }
+  /** A reason may quote a reply, or give the answer. */
+  async function packOverview(query: Query): Promise<Answer<"overview">> {
+    const overview = await pack("overview", query);
+    if (rollouts === 0) for (const { example } of overview.causes) example.reason = undefined;
+    return overview;
   }
   /** The file gives the reason where the answer would stand. */
   const warned = new Set<string>();
@@ -80,9 +90,8 @@ export async function writeHtmlReport(options: HtmlReportOptions): Promise<void>
     if (type !== "run") continue;
     for (const name of ["glance", "variants", "versions"] as const) await pack(name, { id });
     const { envs, versions } = await pack("choices", { id });
-    for (const env of envs) await pack("overview", { id, env });
-    for (const { env, version } of versions) await pack("overview", { id, env, version });
-    const { causes, skipped } = await pack("overview", { id });
+    for (const part of [...envs.map((env) => ({ env })), ...versions]) await packOverview({ id, ...part });
+    const { causes, skipped } = await packOverview({ id });
     if (skipped.count > 0) onWarning?.(`${id}: lines that cannot be read are left out, such as ${skipped.first[0]}`);
     if (!parent && id !== first.id) await tryToPack("compare", { id: first.id, other: id });
     const examples = causes.map(({ example }) => example);

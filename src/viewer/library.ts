@@ -61,9 +61,12 @@ export class Library {
 
   constructor(readonly shelf: Shelf) {}
 
-  /** It changes whenever a source does. */
+  /** It changes whenever a source does. What was read of one that has gone is let go. */
   async pulse(): Promise<string> {
     await this.shelf.refresh();
+    const ids = new Set(this.shelf.sources.map(({ id }) => id));
+    for (const id of this.#runs.keys()) if (!ids.has(id)) this.#runs.delete(id);
+    for (const id of this.#taskFiles.keys()) if (!ids.has(id)) await this.#forget(id);
     return shortHash(this.shelf.sources.map((source) => [source.id, filesOf(source).map(stampOf)]));
   }
 
@@ -82,7 +85,7 @@ export class Library {
   derive<T>(runs: readonly RunIndex[], key: unknown, work: () => T): Promise<T> {
     const memo = this.#answers.get(runs[0]) ?? new Memo(16);
     this.#answers.set(runs[0], memo);
-    const state = runs.map(({ source, manifestStamp, revision }) => [source.id, manifestStamp, revision]);
+    const state = runs.map(({ revision }) => revision);
     return memo.get(JSON.stringify([key, state]), async () => work()) as Promise<T>;
   }
 

@@ -26,6 +26,7 @@ const [MESSAGES, PROMPT] = [',"messages":[', ',"prompt":['].map((text) => Buffer
 const [offered, called]: string[][] = [[], []];
 const ENDINGS = new Set<unknown>(endingSchema.options);
 const FAULTS_KEPT = 5;
+let revisions = 0;
 
 /** The fields before `key`. We write the texts last, and not to parse them is what makes a large run open fast. */
 function fieldsBefore(key: Buffer, bytes: Buffer): Record<string, unknown> | undefined {
@@ -73,10 +74,12 @@ export class RunIndex {
   readonly rows: IndexedRow[] = [];
   /** By environment, in the order of their first use. */
   readonly versions = new Map<string, Set<string>>();
+  /** By environment: the version of its latest scored line, which after a rollback is not the last to appear. */
+  readonly #latest = new Map<string, string>();
   /** Lines that could not be read. */
   readonly skipped = { count: 0, first: [] as string[] };
-  /** Goes up with each line. */
-  revision = 0;
+  /** New with each line, and no other index has it: a file may be replaced by one with as many lines. */
+  revision = ++revisions;
   /** Rollouts that came before their tasks were read. */
   readonly #early: [Rollout, Span][] = [];
 
@@ -105,7 +108,7 @@ export class RunIndex {
   }
 
   #try(read: () => void): void {
-    this.revision++;
+    this.revision = ++revisions;
     try {
       read();
     } catch (error) {
@@ -162,21 +165,22 @@ export class RunIndex {
       task.rows.set(sample, row);
       this.rows.push(row);
     }
-    if (reward !== null) entryOf(this.versions, task.head.env, () => new Set<string>()).add(rewardVersion);
+    if (reward === null) return;
+    entryOf(this.versions, head.env, () => new Set<string>()).add(rewardVersion);
+    this.#latest.set(head.env, rewardVersion);
   }
 
-  /** The newest version of the environment's reward that has scored a rollout. */
+  /** The version of the environment's reward that was the last to score a rollout. */
   versionOf(env: string): string {
-    return [...(this.versions.get(env) ?? [])].at(-1) ?? lookup(this.manifest.rewards, env)?.version ?? "none";
+    return this.#latest.get(env) ?? lookup(this.manifest.rewards, env)?.version ?? "none";
   }
 
-  /** As `report` takes a run, with one version of each environment's reward: `version` alone, or else the newest. */
+  /** As `report` takes a run, with one version of each environment's reward: `version` alone, or else the latest. */
   results(version?: string, isWanted: (task: TaskHead) => boolean = () => true): Results {
     const groups = new Map<string, Group>();
-    const newest = new Map<string, string>();
     for (const [id, { head: task, rows }] of this.tasks) {
       if (!isWanted(task)) continue;
-      const rewardVersion = version ?? entryOf(newest, task.env, () => this.versionOf(task.env));
+      const rewardVersion = version ?? this.versionOf(task.env);
       const isMixed = version !== undefined || (this.versions.get(task.env)?.size ?? 0) > 1;
       const results = isMixed ? new Map([...rows].filter(([, row]) => row.rewardVersion === rewardVersion)) : rows;
       if (!isMixed || results.size > 0) groups.set(id, { task, offered, rewardVersion, results });

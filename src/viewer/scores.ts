@@ -5,7 +5,7 @@ import { compareRuns } from "../rollout/report/comparison.ts";
 import { reportOn } from "../rollout/report/report.ts";
 import { type Group, rewardsOf } from "../rollout/report/results.ts";
 import { type Interval, meanInterval } from "../rollout/statistics.ts";
-import { facetOf, type Query, taskFilter } from "./listing.ts";
+import { causesOfRow, facetOf, type Query, taskFilter } from "./listing.ts";
 import type { RunIndex } from "./run-index.ts";
 
 export interface Score {
@@ -51,10 +51,7 @@ export function choicesOf(run: RunIndex) {
     for (const name in { level: 0, ...head.options, ...head.tags })
       entryOf(facets, name, () => new Set<string>()).add(facetOf(head, name) as string);
   }
-  for (const { notes, ending, reward } of run.rows) {
-    for (const node in notes) if (notes[node].cause && reward !== 1) causes.add(notes[node].cause);
-    if (ending === "token-limit" || ending === "context-limit") causes.add(ending);
-  }
+  for (const row of run.rows) for (const cause of causesOfRow(row)) causes.add(cause);
   const names = [...envs].sort();
   const prefixes = [...new Set(names.map(prefixOf))];
   return {
@@ -127,7 +124,7 @@ export function comparisonOf(first: RunIndex, second: RunIndex) {
     const base = before.groups.get(id);
     const rewards = base ? [base, group].map(rewardsOf) : [[]];
     if (!base || rewards.some(({ length }) => length === 0)) return [];
-    const samples = [base, group].map(({ results }) => results.keys().next().value as number);
+    const samples = [base, group].map(({ results }) => [...results].find(([, { reward }]) => reward !== null)?.[0]);
     return { id, env: group.task.env, level: group.task.level, means: rewards.map(mean), samples };
   });
   return { paired, policies: [first, second].map(({ manifest }) => manifest.policy), tasks };

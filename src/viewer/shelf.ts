@@ -57,10 +57,14 @@ function entriesOf(folder: string): Dirent[] {
   }
 }
 
-/** It changes whenever the file does. */
+/** It changes whenever the file does. One file that cannot be reached must not stop the following of all others. */
 export function stampOf(path: string): string {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return `${stats?.ino}.${stats?.size}.${stats?.mtimeMs}`;
+  try {
+    const { ino, size, mtimeMs } = statSync(path);
+    return `${ino}.${size}.${mtimeMs}`;
+  } catch {
+    return "none";
+  }
 }
 
 export class Shelf {

@@ -87,11 +87,18 @@ test("a rollout of each kind has its exhibits", async () => {
   await card("Ledger").getByRole("button", { name: "retracted" }).click();
   await expect.poll(() => card("Ledger").locator("tbody tr:not(.bad)").count()).toBe(0);
   await see("retracts it", "Ledger");
+  const prompt = await page.locator(".brief").evaluate((box) => [box.scrollTop, box.scrollHeight - box.clientHeight]);
+  expect(prompt[0]).toBeGreaterThan(Math.max(0, prompt[1] - 2));
   await go(views[1]);
   await see("Optimal plan");
   await card("Regret by step").locator("svg").getByText("Regret").waitFor();
   await go(views[2]);
   await see("failed", "Checks");
+  expect(
+    await card("Checks")
+      .locator(".scrolls")
+      .evaluate((box) => box.scrollWidth - box.clientWidth),
+  ).toBe(0);
   await card("Files").getByText("SKILL.md").click();
   await see("description:", "Files");
   await go(views[3]);

@@ -1,9 +1,10 @@
 import { once } from "node:events";
-import { appendFileSync, existsSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { createServer, request } from "node:http";
+import { gunzipSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { loadEnvironments, report, run, view } from "../../src/index.ts";
+import { loadEnvironments, report, run, view, writeHtmlReport } from "../../src/index.ts";
 import { readManifest } from "../../src/rollout/stored-run.ts";
 import { Tail } from "../../src/viewer/tail.ts";
 import { only, rightFor, sums, tasksOf } from "../evolve/support.ts";
@@ -101,6 +102,53 @@ test("rewards of two versions are neither averaged nor compared", async () => {
   expect(await ask("overview", { id: "strict", version })).toMatchObject({ scored: 8, mean: 0.5 });
   // The run has not kept the later graph, and the first would be a wrong one to show.
   expect(await ask("rollout", { id: "strict", task: later[0].task, sample: "2" })).not.toHaveProperty("graph");
+
+  const [afterRollback] = readLines(path("strict/rollouts.jsonl"));
+  appendFileSync(path("strict/rollouts.jsonl"), jsonLines([{ ...afterRollback, sample: 4 }]));
+  expect(await ask("glance", { id: "strict" })).toMatchObject({ rollouts: 17, scored: 9, mean: 5 / 9 });
+});
+
+test("a comparison follows a run that is replaced, and leads to scored rollouts", async () => {
+  const { path, write } = workspace();
+  for (const name of ["a", "b"]) await sumsRun(path(name));
+  const { ask } = await viewerOn(path("."));
+  const compare = () => ask("compare", { id: "a", other: "b" });
+  expect((await compare()).paired.difference).toBe(0);
+  const lost = { status: "unscored", reward: null, error: "an outage" };
+  write(
+    "b/rollouts.jsonl",
+    readLines(path("b/rollouts.jsonl")).map((line) => (line.sample === 0 ? { ...line, ...lost } : line)),
+  );
+  const { paired, tasks } = await compare();
+  expect([paired.difference, tasks[0].samples]).toEqual([-0.5, [0, 1]]);
+});
+
+test("a file that cannot be reached does not stop the following of other runs", async () => {
+  const { path, write } = workspace();
+  await sumsRun(path("run"));
+  mkdirSync(path("broken"));
+  write("broken/run.json", "{}");
+  symlinkSync("rollouts.jsonl", path("broken/rollouts.jsonl"));
+  const { ask } = await viewerOn(path("."));
+  const pulse = await ask("pulse");
+  write("run/rollouts.jsonl", "");
+  expect(await ask("pulse")).not.toBe(pulse);
+});
+
+test("a report replaces no input, and with no transcripts it holds no reasons", async () => {
+  const { path, write } = workspace();
+  await sumsRun(path("run"));
+  const file = path("run/rollouts.jsonl");
+  const lines = readLines(file).map((line) => ({ ...line, notes: { right: { cause: "off", reason: "it is 4711" } } }));
+  write("run/rollouts.jsonl", lines);
+  const options = { paths: [path("run")], env: sums };
+  await expect(writeHtmlReport({ ...options, out: file })).rejects.toThrow("would replace");
+  expect(readLines(file)).toEqual(lines);
+  for (const rollouts of [1, 0]) {
+    await writeHtmlReport({ ...options, rollouts, out: path("report.html") });
+    const [, data] = /octet-stream">([^<]*)/.exec(readFileSync(path("report.html"), "utf8"));
+    expect(gunzipSync(Buffer.from(data, "base64")).includes("it is 4711")).toBe(rollouts > 0);
+  }
 });
 
 test("a search finds text as it was written, and none of the JSON around it", async () => {

@@ -36,6 +36,8 @@ const COLOURS = 8;
 const colourAt = (at: number): string => `var(--series-${at % COLOURS})`;
 const FAINT = "var(--faint)";
 const MOST_SYMBOLS = 12;
+/** A bar of 0 keeps a sliver, which tells it from no figure. */
+const BAR = { type: "bar", barMaxWidth: 44, barMinHeight: 2, barGap: "8%", itemStyle: { borderRadius: [3, 3, 0, 0] } };
 
 interface Coordinates {
   value(dimension: number): number;
@@ -55,8 +57,7 @@ function whiskers({ name, points }: Series, colour: string, shift: number) {
 function drawn({ name, type, points }: Series, color: string, shift: number) {
   const data = points.map(({ x, y, note }) => ({ name: note, value: [x, y ?? null] }));
   const common = { name, data, color, emphasis: { disabled: true } };
-  if (type === "bar")
-    return { ...common, type, barMaxWidth: 44, barGap: "8%", itemStyle: { borderRadius: [3, 3, 0, 0] } };
+  if (type === "bar") return { ...common, ...BAR };
   if (type === "dots") return { ...common, type: "scatter", symbolSize: 8, itemStyle: { opacity: 0.55 } };
   const line = { ...common, type: "line", symbol: "circle", symbolSize: 6, symbolOffset: [shift, 0] };
   return type === "area"

@@ -117,7 +117,7 @@ export function Home() {
             <code>gymsmith run tasks.jsonl --policy reference --out runs/first</code>
           </Empty>
         ) : (
-          <div class="cards">
+          <div class="cards home">
             {SECTIONS.map(({ type, title, columns, Item }) => {
               const own = sources.filter((source) => source.type === type && !source.parent);
               const count = <span class="faint">{counted(own.length, type === "run" ? "run" : "item")}</span>;

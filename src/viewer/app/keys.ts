@@ -9,6 +9,7 @@ export const KEYS = {
   h: "All runs",
   t: "Light or dark",
   "Ctrl Enter": "Sends a turn",
+  "p r": "In play: takes a turn back, and starts again",
   "?": "These keys",
 };
 

@@ -208,7 +208,9 @@ function SideBySide({ id }: { id?: string }) {
 
 function Histogram({ overview: { histogram } }: PartProps) {
   const labels = histogram.map((_, bin) => (bin / histogram.length).toFixed(1));
-  const series = [{ name: "rollouts", type: "bar" as const, points: histogram.map((y, x) => ({ x, y })) }];
+  // An empty bin gets no sliver, which would look like a few rollouts.
+  const points = histogram.map((count, x) => ({ x, y: count || null }));
+  const series = [{ name: "rollouts", type: "bar" as const, points }];
   return (
     <Card title="Rewards" note="How many rollouts got each reward.">
       <Chart label="Rollouts by reward" xTitle="reward, from" labels={labels} series={series} isCount />
@@ -236,7 +238,7 @@ export function Overview({ query }: ViewProps) {
       {versions.length > 0 && (
         <Notice>
           The reward changed during this run, and rewards of different versions are never averaged. These figures are of{" "}
-          {version ? `version ${version}` : "each environment's newest version"}. Choose one:
+          {version ? `version ${version}` : "each environment's latest version"}. Choose one:
           <p class="facts">
             {versions.map((each) => (
               <a key={`${each.env} ${each.version}`} href={amended(each)}>

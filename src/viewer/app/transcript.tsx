@@ -1,3 +1,4 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { isJsonObject, tryJson } from "../../core/json.ts";
 import { callsOf, type Message, type Tool, type ToolCall } from "../../core/messages.ts";
 import { counted } from "./format.ts";
@@ -85,15 +86,17 @@ interface TranscriptProps {
   /** How many of the messages are the task's. */
   prompt: number;
   tools?: readonly Tool[];
-  /** The prompt takes little room, so that the first turn is in view. */
+  /** The prompt takes little room and shows its end, so that the question and the first turn are in view. */
   isBrief?: boolean;
 }
 
 export function Transcript({ messages, prompt, tools = [], isBrief }: TranscriptProps) {
+  const box = useRef<HTMLOListElement>(null);
+  useLayoutEffect(() => box.current?.scrollTo(0, box.current.scrollHeight), []);
   let turns = 0;
   return (
     <>
-      <ol class={isBrief ? "transcript prompt brief" : "transcript prompt"} aria-label="Prompt">
+      <ol ref={box} class={isBrief ? "transcript prompt brief" : "transcript prompt"} aria-label="Prompt">
         {messages
           .slice(0, prompt)
           .map((message, at) =>
