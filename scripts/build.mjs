@@ -29,3 +29,16 @@ const worlds = readdirSync(written)
   .sort()
   .map((name) => parse(readFileSync(`${written}/${name}`, "utf8")));
 writeFileSync("dist/envs/history/worlds/written.json", JSON.stringify(worlds));
+
+// Every start reads all the commands' definitions, which is quicker from one file. The library stays as it is.
+buildSync({
+  entryPoints: ["dist/cli/main.js"],
+  outdir: "dist/cli",
+  splitting: true,
+  allowOverwrite: true,
+  bundle: true,
+  platform: "node",
+  format: "esm",
+  packages: "external",
+  external: readdirSync("dist").flatMap((name) => (name === "cli" ? [] : [`./dist/${name}`, `./dist/${name}/*`])),
+});
