@@ -24,6 +24,7 @@ class LongestFirst extends BaseSequencer {
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
+    globalSetup: "test/support/system.mjs",
     testTimeout: 300_000,
     hookTimeout: 900_000,
     // One more than there are cores, since tests also wait.

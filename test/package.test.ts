@@ -8,7 +8,6 @@ import { chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { findChromium } from "../src/sandbox/browser-path.ts";
 import { findProgram } from "../src/sandbox/programs.ts";
-import { ensureChromium } from "./support/chromium.mjs";
 import { fromRoot } from "./support/tools.ts";
 
 const home = mkdtempSync(join(tmpdir(), "gymsmith-package-"));
@@ -28,7 +27,6 @@ async function install(source) {
 
 // One project takes both in turn, so that the dependencies are installed once.
 beforeAll(async () => {
-  await ensureChromium();
   for (const folder of [bin, project]) mkdirSync(folder);
   for (const name of ["node", "npm", "git", "sh", "sed", "basename", "uname"])
     symlinkSync(findProgram(name), join(bin, name));

@@ -5,11 +5,9 @@ import { chromium } from "playwright-core";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { serveEditor } from "../../src/index.ts";
 import { findChromium } from "../../src/sandbox/browser-path.ts";
-import { ensureChromium } from "../support/chromium.mjs";
 import { fromRoot, until, workspace } from "../support/tools.ts";
 import { ADD, diffOf, PAGE, scripted } from "./edit-support.ts";
 
-await ensureChromium();
 const browser = await chromium.launch({ executablePath: findChromium() });
 afterAll(() => browser.close());
 

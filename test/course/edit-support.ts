@@ -1,8 +1,3 @@
-import { beforeAll } from "vitest";
-import { ensureChromium } from "../support/chromium.mjs";
-
-beforeAll(ensureChromium);
-
 export const ADD = '<button id="add" class="big" onclick="add()">Add</button>';
 
 export const PAGE = `<!doctype html>

@@ -5,7 +5,6 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { escapeHtml } from "../../src/core/text.ts";
 import { inlineLibraries, standalone, withStorage } from "../../src/envs/courseware/page/standalone.ts";
 import { findChromium } from "../../src/sandbox/browser-path.ts";
-import { ensureChromium } from "../support/chromium.mjs";
 import { workspace } from "../support/tools.ts";
 
 const POLICY = "default-src 'unsafe-inline' 'unsafe-eval' data: blob:";
@@ -30,7 +29,6 @@ const LESSON = `<!doctype html><meta charset="utf-8">
 
 let browser: Browser;
 beforeAll(async () => {
-  await ensureChromium();
   browser = await chromium.launch({ executablePath: findChromium() });
 });
 afterAll(() => browser?.close());

@@ -1,9 +1,5 @@
-import { beforeAll } from "vitest";
 import { probe } from "../../src/index.ts";
-import { ensureChromium } from "../support/chromium.mjs";
 import { collect } from "../support/tools.ts";
-
-beforeAll(ensureChromium);
 
 export const page = (body, script = "") =>
   `<!doctype html><html><body><h1>A lesson</h1>${body}<p id="out">Nothing yet</p><script>

@@ -1,13 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
 import { toolCall } from "../../src/index.ts";
-import { ensureSandbox } from "../support/debian.mjs";
 import { checkWithHarbor, harborPython } from "../support/harbor.mjs";
 import { parseLines, readLines, workspace } from "../support/tools.ts";
 import { runOf } from "./support.ts";
 
 beforeAll(async () => {
-  await ensureSandbox();
   await harborPython();
 });
 

@@ -2,15 +2,12 @@ import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import fc from "fast-check";
-import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { LIMITS } from "../../src/sandbox/confine.ts";
 import { Shell } from "../../src/sandbox/shell.ts";
 import { fileEntry, overlaid, pack, unpack } from "../../src/sandbox/tree.ts";
 import { firstProcessOf } from "../../src/sandbox/watch.ts";
-import { ensureSandbox } from "../support/debian.mjs";
 import { workspace } from "../support/tools.ts";
-
-beforeAll(ensureSandbox);
 
 async function start(limits = {}, signal = undefined) {
   const shell = await Shell.start(

@@ -1,10 +1,7 @@
-import { beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { generate, loadEnvironments } from "../../src/index.ts";
-import { ensureChromium } from "../support/chromium.mjs";
 import { collect } from "../support/tools.ts";
 import { calling, eventually, playOut, saying, serving } from "./support.ts";
-
-beforeAll(ensureChromium);
 
 async function servingCourseware(options) {
   const envs = await loadEnvironments("courseware/slide,courseware/page");

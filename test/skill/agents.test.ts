@@ -1,13 +1,10 @@
 import { chmodSync, readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
-import { beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { frozenTask } from "../../src/envs/skill/frozen.ts";
 import { READERS } from "../../src/envs/skill/transcripts.ts";
 import { skillOf } from "../../src/envs/skill/unrelated.ts";
-import { ensureSandbox } from "../support/debian.mjs";
 import { jsonLines, parseLines, readLines, workspace } from "../support/tools.ts";
-
-beforeAll(ensureSandbox);
 
 // JSON spells it another way.
 const KEY = 'key-"never"-to-be-stored';

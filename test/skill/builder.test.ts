@@ -1,12 +1,9 @@
 import { existsSync, mkdirSync, rmSync } from "node:fs";
-import { beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { draftSchema, scaffoldOf } from "../../src/envs/skill/build/draft.ts";
 import { TEMPLATES } from "../../src/envs/skill/templates/index.ts";
 import { buildSkillTask, say } from "../../src/index.ts";
-import { ensureSandbox } from "../support/debian.mjs";
 import { readLines, workspace } from "../support/tools.ts";
-
-beforeAll(ensureSandbox);
 
 const sum = (filter) => `awk '${filter} { total += $1 } END { print total }' weights.txt >total.txt`;
 const GOOD = {

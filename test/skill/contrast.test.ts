@@ -1,12 +1,9 @@
-import { beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { Rng } from "../../src/core/rng.ts";
 import { FEWEST_ROUNDS, labelOf, liftOver } from "../../src/envs/skill/dependence.ts";
 import { contrast, report } from "../../src/index.ts";
-import { ensureSandbox } from "../support/debian.mjs";
 import { collect, parseLines, readLines, workspace } from "../support/tools.ts";
 import { calling, LEDGER, tasksOf } from "./support.ts";
-
-beforeAll(ensureSandbox);
 
 const TRIALS = 1000;
 

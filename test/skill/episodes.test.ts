@@ -1,14 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { frozenTask } from "../../src/envs/skill/frozen.ts";
 import { mutate } from "../../src/envs/skill/mutants.ts";
 import { verify } from "../../src/envs/skill/verifier.ts";
 import { audit, loadEnvironments } from "../../src/index.ts";
-import { ensureSandbox } from "../support/debian.mjs";
 import { collect, until, workspace } from "../support/tools.ts";
 import { answersIn, calling, LEDGER, rolloutsOf, tasksOf } from "./support.ts";
-
-beforeAll(ensureSandbox);
 
 const DOUBLE = {
   instruction: "Make double.py print twice the number in n.txt.",

@@ -6,12 +6,10 @@ import { solutionOf } from "../../src/envs/skill/scripts.ts";
 import { NO_VERDICT, verify } from "../../src/envs/skill/verifier.ts";
 import { afterCommands } from "../../src/envs/skill/workspace.ts";
 import { exportData, generate, importHarbor } from "../../src/index.ts";
-import { ensureSandbox } from "../support/debian.mjs";
 import { checkWithHarbor, harborPython } from "../support/harbor.mjs";
 import { collect, parseLines, readLines, workspace } from "../support/tools.ts";
 
 beforeAll(async () => {
-  await ensureSandbox();
   await harborPython();
 });
 

@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { beforeAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { audit } from "../../src/actions/audit.ts";
 import { corpusOf } from "../../src/envs/corpus.ts";
 import { readCard } from "../../src/envs/skill/cards/card.ts";
@@ -8,10 +8,7 @@ import { BUILT_IN } from "../../src/envs/skill/tasks/index.ts";
 import { TEMPLATES } from "../../src/envs/skill/templates/index.ts";
 import { verify } from "../../src/envs/skill/verifier.ts";
 import { afterCommands } from "../../src/envs/skill/workspace.ts";
-import { ensureSandbox } from "../support/debian.mjs";
 import { collect, workspace } from "../support/tools.ts";
-
-beforeAll(ensureSandbox);
 
 const taskOf = (env) => corpusOf([env], { seed: 1 })(0);
 const topOf = (category) => category.split("/")[0];

@@ -8,12 +8,10 @@ import { afterAll, expect, onTestFinished, test } from "vitest";
 import { defineEnvironment, evolve, loadEnvironments, run, scoreToRun, writeHtmlReport } from "../../src/index.ts";
 import { findChromium } from "../../src/sandbox/browser-path.ts";
 import { only, rightFor, sums, tasksOf } from "../evolve/support.ts";
-import { ensureChromium } from "../support/chromium.mjs";
 import { counter, doubling, withTasks } from "../support/environments.ts";
 import { collect, jsonLines, readLines, workspace } from "../support/tools.ts";
 import { sumsRun, viewerOn } from "./support.ts";
 
-await ensureChromium();
 const browser = await chromium.launch({
   executablePath: findChromium(),
   args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],

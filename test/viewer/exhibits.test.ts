@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { chromium } from "playwright-core";
-import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { sum } from "../../dist/core/lists.js";
 import { escapeHtml } from "../../dist/core/text.js";
 import { generate, loadEnvironments, say, toolCall } from "../../dist/index.js";
@@ -8,10 +8,7 @@ import { createScorer } from "../../dist/reward/scorer.js";
 import { runEpisode } from "../../dist/rollout/episode.js";
 import { findChromium } from "../../dist/sandbox/browser-path.js";
 import { Shell } from "../../dist/sandbox/shell.js";
-import { ensureChromium } from "../support/chromium.mjs";
 import { collect, fromRoot, workspace } from "../support/tools.ts";
-
-beforeAll(ensureChromium);
 
 async function drawn(spec, options = {}) {
   const [env] = await loadEnvironments(/\.\w+$/.test(spec) && !spec.startsWith("/") ? fromRoot(spec) : spec);
